@@ -1,22 +1,26 @@
 """Import, ontologize and align a generated resource, and one several times its size, within a memory limit.
 
 The generated dictionary is shaped like Wiktionary: 1.4 senses a word with a long tail, and six content words a
-gloss drawn by Zipf's law. It has WordNet's nouns among its words, so DB must hold `wn`. The generated resource
-is left there as `generated`, so use a database kept for benchmarks.
+gloss drawn by Zipf's law. It has WordNet's nouns among its words. Each size gets a new database under TMPDIR.
 """
 
 import argparse
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
 import numpy as np
-from timing import timed
+from onnx import TensorProto, helper, numpy_helper, save
+from timing import Timed, timed
 
 import semalign_neo as sa
 from semalign_neo.store.snapshots import load_lexicon
+from semalign_neo.text.encoder import ENGLISH, model_files
 
 WIKTIONARY = 340_000
+HEADER = """| Senses | Step | Seconds | Peak GB with the server | Cost | Over the small run's |
+|--:|---|--:|--:|--:|--:|"""
 
 
 def generate(path: Path, senses: int, real: list[str]) -> None:
@@ -40,45 +44,32 @@ def generate(path: Path, senses: int, real: list[str]) -> None:
                 file.write(f"{number}\t{word}\tnoun\t{', '.join(gloss)}\n")
 
 
-def measure(db: sa.Database, senses: int, real: list[str], options: argparse.Namespace) -> list[float]:
-    """Microseconds for a sense imported and ontologized, and nanoseconds for a signature and edge."""
-    if any(each.name == "generated" for each in sa.resources(db)):
-        sa.remove(db, "generated")
-    with tempfile.TemporaryDirectory() as folder:
-        table, lemmas = Path(folder, "generated.tsv"), Path(folder, "lemmas.txt")
-        generate(table, senses, real)
-        lemmas.write_text("\n".join(real[: options.lemmas]))
-        imported = timed(db, "import", "--resource=table", table, "--language=en")
-        linked = timed(db, "ontologize", "generated", "--disambiguator", options.disambiguator)
-        aligned = timed(
-            db, "align", "generated", "wn", "--method=semalign", "--engine=batch", "--lemmas", lemmas
-        )
-    edges = linked.result["edges"]
-    costs = [
-        1e6 * imported.seconds / senses,
-        1e6 * linked.seconds / senses,
-        1e9 * aligned.seconds / aligned.result["sources"] / edges,
-    ]
-    print(f"{senses:,} senses, {edges:,} edges")
-    units = ("µs a sense", "µs a sense", "ns a signature and edge")
-    for name, run, cost, unit in zip(
-        ("import", "ontologize", "align"), (imported, linked, aligned), costs, units, strict=True
-    ):
-        print(f"  {name:11}{run.seconds:7.0f} s {run.gigabytes:5.1f} GB {cost:7.1f} {unit}", flush=True)
-    return costs
+def hollow_encoder(folder: Path) -> Path:
+    """The default's tokenizer and width, with no layers. They cost the same for each text at any size, but hours."""
+    folder.mkdir()
+    shutil.copy(model_files(ENGLISH).folder / "tokenizer.json", folder)
+    table = np.random.default_rng(0).normal(size=(30_522, 384)).astype(np.float32)
+    graph = helper.make_graph(
+        [helper.make_node("Gather", ["table", "input_ids"], ["vectors"])],
+        "hollow",
+        [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "tokens"])],
+        [helper.make_tensor_value_info("vectors", TensorProto.FLOAT, None)],
+        [numpy_helper.from_array(table, "table")],
+    )
+    save(
+        helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=9),
+        folder / "model.onnx",
+    )
+    return folder
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--db", required=True, type=Path)
-    parser.add_argument("--senses", type=int, default=WIKTIONARY, help="of the small run")
-    parser.add_argument("--factor", type=int, default=10)
-    parser.add_argument("--lemmas", type=int, default=300, help="how many to align")
-    parser.add_argument("--disambiguator", default="encoder")
-    parser.add_argument("--memory", default="8G")
-    options = parser.parse_args()
-    os.environ["SEMALIGN_MEMORY"] = options.memory
-    with sa.connect(options.db) as db:
+def measure(folder: Path, senses: int, options: argparse.Namespace) -> dict[str, tuple[Timed, float, str]]:
+    """Each step's run, and its cost in a unit."""
+    table, lemmas = folder / "generated.tsv", folder / "lemmas.txt"
+    encoder = options.encoder or str(hollow_encoder(folder / "encoder"))
+    with sa.connect(folder / "db") as db:
+        sa.import_resource(db, "wordnet")
+        sa.ontologize(db, "wn", "first")
         entries = load_lexicon(db, "wn").entries.to_pydict()
         nouns = {
             word
@@ -86,11 +77,43 @@ def main() -> None:
             if pos == 0 and word.isalpha()
         }
         real = np.random.default_rng(0).permutation(sorted(nouns))[: options.senses // 10].tolist()
-        small, large = (measure(db, options.senses * times, real, options) for times in (1, options.factor))
-    print(
-        "Cost of the large run over the small:",
-        ", ".join(f"{b / a:.2f}" for a, b in zip(small, large, strict=True)),
-    )
+        generate(table, senses, real)
+        imported = timed(db, "import", "--resource=table", table, "--language=en")
+        linked = timed(db, "ontologize", "generated", "--encoder", encoder)
+        steps = {
+            name: (run, 1e6 * run.seconds / senses, "µs a sense")
+            for name, run in (("`import`", imported), ("`ontologize`", linked))
+        }
+        # The first also reads the graph back from the database.
+        for number, name in enumerate(("`align`", "`align`, other lemmas")):
+            lemmas.write_text("\n".join(real[number::2][: options.lemmas]))
+            run = timed(
+                db, "align", "generated", "wn", "--method=semalign", "--engine=batch", "--lemmas", lemmas
+            )
+            cost = 1e9 * run.seconds / run.result["sources"] / linked.result["edges"]
+            steps[name] = run, cost, "ns a signature and edge"
+    return steps
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--senses", type=int, default=WIKTIONARY, help="of the small run")
+    parser.add_argument("--factor", type=int, default=10)
+    parser.add_argument("--lemmas", type=int, default=300, help="how many to align")
+    parser.add_argument("--encoder", help="for ontologization (default: a stand-in with no layers)")
+    parser.add_argument("--memory", default="4G")
+    options = parser.parse_args()
+    os.environ["SEMALIGN_MEMORY"] = options.memory
+    print(HEADER)
+    small: dict[str, float] = {}
+    for senses in (options.senses, options.senses * options.factor):
+        with tempfile.TemporaryDirectory() as folder:
+            for name, (run, cost, unit) in measure(Path(folder), senses, options).items():
+                figures = f"{run.seconds:.0f} | {run.gigabytes:.1f} | {cost:.3g} {unit}"
+                print(
+                    f"| {senses:,} | {name} | {figures} | {cost / small.setdefault(name, cost):.2f} |",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

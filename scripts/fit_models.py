@@ -2,6 +2,7 @@
 
 import msgspec
 from labelled_sets import (
+    KINDS,
     LANGUAGES,
     arguments,
     english_golds,
@@ -19,19 +20,21 @@ from semalign_neo.alignment.model_file import save_model
 
 def main() -> None:
     options = arguments(__doc__).parse_args()
-    models = {}
+    models, english = {}, {}
     with sa.connect(options.db) as db:
-        english = scored(english_golds(db, options.data), Joint())
-        english["mwsa-en"] = mwsa(options.data, "en", None, db.cache)
-        for kind, encoder in (("characters", "none"), ("encoder", None)):
-            sets = {language: mwsa(options.data, language, encoder, db.cache) for language in LANGUAGES}
+        for kind in KINDS:
+            sets = {language: mwsa(options.data, language, kind, db.cache) for language in LANGUAGES}
             models[kind] = fit_general(sets.values())
             models |= {
                 f"{language} {kind}": fit_language(part, models[kind]) for language, part in sets.items()
             }
-    labels = english | {f"mwsa-{language}": part for language, part in sets.items()}
+            if kind != "characters":
+                english[kind] = scored(english_golds(db, options.data, kind), Joint()) | {
+                    "mwsa-en": sets["en"]
+                }
+    labels = english["encoder"] | {f"mwsa-{language}": part for language, part in sets.items()}
     for method in (Gloss(), Joint()):
-        models["en encoder"] = fit_english(method, english)
+        models |= {f"en {kind}": fit_english(method, parts) for kind, parts in english.items()}
         path = SHIPPED / f"{method.name}.json"
         save_model(path, method.using(models=msgspec.to_builtins(models)), labels)
         print(f"Wrote {path}")

@@ -19,6 +19,7 @@ from semalign_neo.readers.mwsa import read_mwsa
 from semalign_neo.records import Resource
 from semalign_neo.store.database import Database
 from semalign_neo.store.snapshots import load_lexicon
+from semalign_neo.text import encoder as encoders
 
 ROOT = Path(__file__).parents[1]
 GLOSSARIES = ROOT / "tests" / "fixtures" / "glossary"
@@ -39,6 +40,7 @@ LANGUAGES = {
 }  # fmt: skip
 LARGEST_WORD = 400  # pairs. A few huge words would outweigh all others, and Russian "с" is not labelled.
 LANGUAGE_PENALTY = 15.0
+KINDS = ("characters", "encoder", "large encoder")
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
@@ -48,14 +50,21 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def english_golds(db: Database, data: Path) -> dict[str, Gold]:
+def encoder_of(kind: str, language: str) -> str:
+    """The name that gives this kind of evidence, whatever the size of the resources."""
+    small = encoders.ENGLISH if language == "en" else encoders.MULTILINGUAL
+    return dict(zip(KINDS, ("none", small, encoders.LARGE[small]), strict=True))[kind]
+
+
+def english_golds(db: Database, data: Path, kind: str) -> dict[str, Gold]:
     wordnet, golds = load_lexicon(db, "wn"), {}
     for name, (target, file, _) in ENGLISH.items():
         if target and file:
             own = (GLOSSARIES / file).exists()
             lexicon = glossary(target) if own else load_lexicon(db, target)
             golds[name] = read_gold(
-                (GLOSSARIES if own else data / "gold") / file, Comparison(wordnet, lexicon, db=db)
+                (GLOSSARIES if own else data / "gold") / file,
+                Comparison(wordnet, lexicon, db=db, encoder=encoder_of(kind, "en")),
             )
     return golds
 
@@ -72,11 +81,11 @@ def scored(golds: Mapping[str, Gold], method: Gloss) -> dict[str, Labelled]:
     return sets
 
 
-def mwsa(data: Path, language: str, encoder: str | None, cache: Path) -> Labelled:
+def mwsa(data: Path, language: str, kind: str, cache: Path) -> Labelled:
     rows = read_mwsa(data / "gold" / "mwsa" / f"{LANGUAGES[language]}.tsv.xz")
     sizes = Counter(row[:2] for row in rows)
     rows = [row for row in rows if sizes[row[:2]] <= LARGEST_WORD]
-    return labelled(rows, *gloss_table(rows, language, Gloss(), encoder, cache))
+    return labelled(rows, *gloss_table(rows, language, Gloss(), encoder_of(kind, language), cache))
 
 
 def folds(part: Labelled, count: int) -> np.ndarray:

@@ -11,9 +11,11 @@ from typing import Any
 import msgspec
 import numpy as np
 from labelled_sets import (
+    KINDS,
     LANGUAGES,
     SAME_LABELS,
     arguments,
+    encoder_of,
     english_golds,
     fit_english,
     fit_general,
@@ -47,16 +49,20 @@ ENGLISH_TEXT = """## English
 
 `wn-wt` is model-labelled. `wn-webster` has the ELEXIS lexicographers' labels. `wn-ow` is silver, through Concepticon.
 `harbour` and `trades` are model-written, model-labelled glossaries of 150 terms each, in an owner's own words, with
-untidy terms, no parts of speech, and senses that WordNet lacks (`tests/fixtures/glossary`)."""
+untidy terms, no parts of speech, and senses that WordNet lacks (`tests/fixtures/glossary`).
+
+*Default* is the size of encoder that the two resources get. All columns but the last have the set left out."""
 CALIBRATION_TEXT = """## Calibration
 
-The share of pairs that are links (and the number of pairs), by `joint`'s confidence, each set left out."""
+The share of pairs that are links (and the number of pairs), by `joint`'s confidence under the default encoder, each
+set left out."""
 COST_TEXT = """Costs on the {senses:,} senses around `wn-wt`, with nothing cached, on the batch engine. The graph
-features also need both resources ontologized, which `described` comes with."""
+features also need both resources ontologized. The large encoder's cost comes on top of the others."""
 LANGUAGES_TEXT = """## MWSA by language
 
 `gloss`, as `classify` runs it, on the ELEXIS training sets (Ahmadi et al. 2020) without their words of over 400 pairs.
-*Left out* is what a language with no weights of its own can expect. Accuracy is with the encoder, cross-validated."""
+F1 is cross-validated, but for *left out*, which is what a language with no weights of its own can expect. Files of this
+size get the large encoder; accuracy is with it, cross-validated."""
 SIZE_TEXT = """The figures depend on how many senses the words have. English, cross-validated:"""
 
 
@@ -90,7 +96,7 @@ def pooled(parts: Iterable[HeldOut]) -> HeldOut:
 
 def left_out(method: Gloss, sets: Mapping[str, Labelled]) -> dict[str, HeldOut]:
     def others(name: str) -> dict[str, Labelled]:
-        return {other: part for other, part in sets.items() if other != name and {name, other} != SAME_LABELS}
+        return {other: part for other, part in sets.items() if other != name}
 
     return {name: applied(method, fit_english(method, others(name)), part) for name, part in sets.items()}
 
@@ -124,63 +130,86 @@ def show(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> No
         )
 
 
-def english(sets: dict[str, Labelled], bare: Labelled) -> None:
-    """`bare` is the English MWSA file, which has no graphs."""
-    gloss, joint = left_out(Gloss(), sets | {"mwsa-en": bare}), left_out(Joint(), sets)
+def english(small: dict[str, Labelled], large: dict[str, Labelled]) -> None:
+    """The same sets under each size of encoder."""
+    gloss, joint, gloss_large, joint_large = (
+        left_out(method, sets) for sets in (small, large) for method in (Gloss(), Joint())
+    )
     own = {
         name: cross_validated(Joint(), part, lambda some: Joint().regressions([some]))
-        for name, part in sets.items()
+        for name, part in large.items()
     }
     show(
         ENGLISH_TEXT,
-        ["Set", "Pairs", "Links", "`gloss`, left out", "`joint`, left out", "`joint`, cross-validated"],
+        [
+            "Set",
+            "Pairs",
+            "Links",
+            "Default",
+            "`gloss`, small",
+            "`joint`, small",
+            "`gloss`, large",
+            "`joint`, large",
+            "The same, cross-validated",
+        ],
         (
-            [name, len(part.pairs), part.linked.sum(), gloss[name].f1, joint[name].f1, own[name].f1]
-            for name, part in sets.items()
+            [name, len(part.pairs), part.linked.sum(), "large" if part.table.comparison.is_small else "small"]
+            + [each[name].f1 for each in (gloss, joint, gloss_large, joint_large, own)]
+            for name, part in small.items()
         ),
     )
+    default = [
+        (joint_large if part.table.comparison.is_small else joint)[name] for name, part in small.items()
+    ]
     show(
         CALIBRATION_TEXT,
-        ["Confidence", *sets],
+        ["Confidence", *small],
         (
-            [f"{low:.2f} to {high:.2f}", *(share(each, low, high) for each in joint.values())]
+            [f"{low:.2f} to {high:.2f}", *(share(each, low, high) for each in default)]
             for low, high in pairwise(BINS)
         ),
     )
     rivalry = Gloss.input_names
     steps = {
         "Encoder": ("encoder",),
-        "+ words, characters": SIMILARITIES,
+        "+ words, characters": ("encoder", "words", "characters"),
+        "+ widened gloss": SIMILARITIES,
         "+ rivals, lengths, part of speech (`gloss`)": rivalry,
         **{f"`gloss` + {name}": (*rivalry, name) for name in GRAPH_FEATURES},
         "All (`joint`)": ("",),
     }
     scores = {
-        name: [each.f1 for each in left_out(reading(*step), sets).values()] for name, step in steps.items()
+        name: [each.f1 for each in left_out(reading(*step), small).values()] for name, step in steps.items()
     }
+    scores["`joint` with the large encoder"] = [each.f1 for each in joint_large.values()]
     show(
         "## What each group of features adds and costs\n\nF1, each set left out.",
-        ["Features", *sets, "Mean"],
+        ["Features", *small, "Mean"],
         ([name, *row, float(np.mean(row))] for name, row in scores.items()),
     )
 
 
 def costs(gold: Gold, db: sa.Database) -> None:
-    groups = {"All of `gloss`": ["blend"], "definitional, ppr": ["definitional", "ppr"]}
-    groups |= {name: [name] for name in ("structural", "distance")}
-    comparison, spent = Comparison(gold.comparison.source, gold.comparison.target, db=db), {}
+    groups = [
+        ("All of `gloss`", "encoder", ["blend"]),
+        ("definitional, ppr", "encoder", ["definitional", "ppr"]),
+        *((name, "encoder", [name]) for name in ("structural", "distance")),
+        ("The large encoder", "large encoder", ["blend"]),
+    ]
+    rows = []
     with TemporaryDirectory() as folder:
-        comparison.cache = Path(folder)
-        with scoring(
-            comparison, [name for names in groups.values() for name in names], gold.pairs[:1], "batch"
-        ):
-            table = FeatureTable(comparison, comparison.candidates.around(gold.pairs))
-            for group, names in groups.items():
+        for group, kind, names in groups:
+            comparison = Comparison(
+                gold.comparison.source, gold.comparison.target, db=db, encoder=encoder_of(kind, "en")
+            )
+            comparison.cache = Path(folder)
+            with scoring(comparison, names, gold.pairs[:1], "batch"):  # loads what any run needs once
+                table = FeatureTable(comparison, comparison.candidates.around(gold.pairs))
                 start = time.process_time()
                 table.compute(names)
-                spent[group] = time.process_time() - start
-    senses = len({*table.candidates.source}) + len({*table.candidates.target})
-    rows = ([group, f"{1000 * seconds / senses:.1f}"] for group, seconds in spent.items())
+                spent = time.process_time() - start
+            senses = sum(table.candidates.senses)
+            rows.append([group, f"{1000 * spent / senses:.1f}"])
     show(COST_TEXT.format(senses=senses), ["Features", "CPU ms a sense"], rows)
 
 
@@ -219,28 +248,30 @@ def languages(sets: Mapping[str, Labelled]) -> dict[str, list[float]]:
 def main() -> None:
     options = arguments(__doc__).parse_args()
     with sa.connect(options.db) as db:
-        golds = english_golds(db, options.data)
-        sets, bare = scored(golds, Joint()), mwsa(options.data, "en", None, db.cache)
+        golds = [english_golds(db, options.data, kind) for kind in KINDS[1:]]
+        small, large = (scored(each, Joint()) for each in golds)
         print(INTRODUCTION)
-        english(sets, bare)
-        costs(golds["wn-wt"], db)
-        characters, encoder = (
-            languages({language: mwsa(options.data, language, name, db.cache) for language in LANGUAGES})
-            for name in ("none", None)
+        english(small, large)
+        costs(golds[0]["wn-wt"], db)
+        characters, encoder, best = (
+            languages({language: mwsa(options.data, language, kind, db.cache) for language in LANGUAGES})
+            for kind in KINDS
         )
+        bare = mwsa(options.data, "en", "large encoder", db.cache)
     show(
         LANGUAGES_TEXT,
         [
             "Language",
             "Characters, left out",
-            "Characters, cross-validated",
-            "Encoder, left out",
-            "Encoder, cross-validated",
+            "Characters",
+            "Small encoder",
+            "Large, left out",
+            "Large",
             "Five-class accuracy",
         ],
-        ([name, *characters[name][:2], *encoder[name]] for name in encoder),
+        ([name, *characters[name][:2], encoder[name][1], *best[name]] for name in best),
     )
-    by_word_size(bare, {name: part for name, part in sets.items() if name not in SAME_LABELS})
+    by_word_size(bare, {name: part for name, part in large.items() if name not in SAME_LABELS})
 
 
 if __name__ == "__main__":

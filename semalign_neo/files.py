@@ -2,11 +2,12 @@
 
 import hashlib
 import json
+import tempfile
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 
 @contextmanager
@@ -19,6 +20,12 @@ def whole_file(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def spool(folder: Path) -> IO[bytes]:
+    """A file that vanishes when closed. The system's own folder for them may be held in memory."""
+    folder.mkdir(parents=True, exist_ok=True)
+    return tempfile.TemporaryFile(dir=folder)
 
 
 def fingerprint(*parts: object) -> str:

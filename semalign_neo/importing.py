@@ -27,8 +27,6 @@ from semalign_neo.store.staging import Stage
 from semalign_neo.text.tokens import looks_english
 from semalign_neo.text.words import match_keys
 
-READERS = 1  # raise it when the same file would give other senses
-
 
 @dataclass(frozen=True)
 class Import:
@@ -67,7 +65,7 @@ def import_resource(
     options = ReadOptions(language, columns or {}, sheet, encoding, corpus)
     checksum = _checksum(file)
     settings = [
-        READERS,
+        readers.READERS,
         kind,
         checksum,
         language,

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +17,8 @@ from semalign_neo.files import fingerprint, whole_file
 from semalign_neo.records import PARTS_OF_SPEECH, Form, Record, Resource, Sense
 from semalign_neo.text.words import key, match_keys
 
+CHUNK = 50_000  # senses that are handled at once
+LAYOUT = 1  # raise it when a Lexicon's tables, or the word keys in them, change
 OWN_KINDS = ("table", "tei", "ontolex")
 DESCRIPTION_LENGTH = 240
 LEAD_LENGTH = 100  # an encyclopedia has said what a thing is by then, and encoding costs by the word
@@ -67,21 +69,6 @@ class Lexicon:
     spellings: pa.Table  # each key by which an entry may match: entry, key, loose
 
     @classmethod
-    def from_tables(
-        cls, resource: Resource, senses: pa.Table, relations: pa.Table, categories: pa.Table, forms: pa.Table
-    ) -> Self:
-        relations = relations.sort_by([(name, "ascending") for name in RELATIONS.names])
-        categories = categories.sort_by([(name, "ascending") for name in CATEGORIES.names])
-        forms = forms.sort_by([(name, "ascending") for name in FORMS.names])
-        tables = [table.combine_chunks() for table in (senses, relations, categories, forms)]
-        digest = hashlib.sha256()
-        for table in tables:
-            for batch in table.to_batches(50_000):
-                digest.update(batch.serialize())
-        entries = _entries(tables[0])
-        return cls(resource, digest.hexdigest(), *tables, entries, _spellings(entries, resource))  # type: ignore[call-arg]
-
-    @classmethod
     def from_senses(cls, resource: Resource, records: Iterable[Record]) -> Self:
         """A lexicon that no database holds. The senses' ids must differ."""
         read = list(records)
@@ -99,13 +86,15 @@ class Lexicon:
         ]
         categories = [{"start": row[sense.id], "name": name} for sense in senses for name in sense.categories]
         forms = [{"form": f.form, "lemma": f.lemma, "pos": f.pos} for f in read if isinstance(f, Form)]
-        return cls.from_tables(
+        table = pa.Table.from_pylist([stored_fields(sense) for sense in senses], SENSES)
+        content, rest = _indexed(
             resource,
-            pa.Table.from_pylist([stored_fields(sense) for sense in senses], SENSES),
+            table.to_batches(CHUNK),
             pa.Table.from_pylist(relations, RELATIONS),
             pa.Table.from_pylist(categories, CATEGORIES),
             pa.Table.from_pylist(forms, FORMS),
         )
+        return cls(resource, content, table, *rest)
 
     @classmethod
     def load(cls, resource: Resource, folder: Path) -> Self:
@@ -113,13 +102,14 @@ class Lexicon:
         tables = [pa.ipc.open_file(pa.memory_map(str(folder / name))).read_all() for name in _TABLES]
         return cls(resource, (folder / "content").read_text(), *tables)
 
+    @staticmethod
+    def is_saved(folder: Path) -> bool:
+        return (folder / "content").exists()
+
     def save(self, folder: Path) -> None:
-        for name in _TABLES:
-            table = getattr(self, name)
-            with whole_file(folder / name) as draft, pa.ipc.new_file(str(draft), table.schema) as file:
-                file.write_table(table)
-        with whole_file(folder / "content") as draft:  # last: it marks the folder as whole
-            draft.write_text(self.content)
+        save_lexicon(
+            folder, self.resource, self.senses.to_batches(CHUNK), self.relations, self.categories, self.forms
+        )
 
     def __len__(self) -> int:
         return int(self.senses.num_rows)
@@ -139,7 +129,7 @@ class Lexicon:
 
     def column(self, name: str, rows: Array | None = None) -> list[Any]:
         """One field of the given senses, or of all."""
-        column = self.senses[name] if rows is None else self.senses[name].take(np.asarray(rows, np.int64))
+        column = self.senses[name] if rows is None else _take(self.senses[name], np.asarray(rows, np.int64))
         values: list[Any] = column.to_pylist()
         return [value or [] for value in values] if pa.types.is_list(column.type) else values
 
@@ -153,7 +143,11 @@ class Lexicon:
     def rows(self, ids: Sequence[str]) -> Array:
         """The row of each id or WordNet sense key, or -1."""
         wanted = pa.array(ids, _TEXT)
-        rows = pc.index_in(wanted, self.senses["id"]).fill_null(-1).to_numpy().astype(np.int64)
+        if not len(wanted):
+            return np.empty(0, np.int64)
+        ours = self.senses["id"]
+        named = np.flatnonzero(pc.is_in(ours, wanted))  # so that only these are hashed
+        rows = np.r_[named, -1][pc.index_in(wanted, _take(ours, named)).fill_null(-1).to_numpy()]
         if (rows < 0).any() and len(keys := pc.list_flatten(self.senses["sense_keys"])):
             owners = pc.list_parent_indices(self.senses["sense_keys"])
             by_key = owners.take(pc.index_in(_plain_keys(wanted), _plain_keys(keys))).fill_null(-1).to_numpy()
@@ -171,6 +165,25 @@ class Lexicon:
             f"{', '.join(forms[:4])}: {opening(gloss or '', self.description_length)}"
             for forms, gloss in zip(lemmas, glosses, strict=True)
         ]
+
+
+def save_lexicon(
+    folder: Path, resource: Resource, senses: Iterable[pa.RecordBatch], *others: pa.Table
+) -> None:
+    """The senses come a CHUNK at a time, and are never held together. `others` are relations, categories and forms."""
+    with whole_file(folder / "senses") as draft, pa.ipc.new_file(str(draft), SENSES) as file:
+
+        def written() -> Iterator[pa.RecordBatch]:
+            for batch in senses:
+                file.write_batch(batch)
+                yield batch
+
+        content, rest = _indexed(resource, written(), *others)
+    for name, table in zip(_TABLES[1:], rest, strict=True):
+        with whole_file(folder / name) as draft, pa.ipc.new_file(str(draft), table.schema) as file:
+            file.write_table(table)
+    with whole_file(folder / "content") as draft:  # last: it marks the folder as whole
+        draft.write_text(content)
 
 
 def opening(gloss: str, length: int = DESCRIPTION_LENGTH) -> str:
@@ -191,40 +204,65 @@ def _pos_codes(names: pa.ChunkedArray) -> Array:
     return np.asarray(pc.index_in(names, pa.array(PARTS_OF_SPEECH, _TEXT)).fill_null(-1), np.int8)
 
 
-def _mapped(texts: pa.ChunkedArray, function: Any, kind: pa.DataType) -> pa.ChunkedArray:
-    parts = (texts.slice(start, 50_000).to_pylist() for start in range(0, len(texts), 50_000))
-    return pa.chunked_array([pa.array(map(function, part), kind) for part in parts], kind)
+def _take(column: pa.ChunkedArray, rows: Array) -> pa.ChunkedArray:
+    """Arrow's own would first copy all the chunks into one."""
+    if column.num_chunks < 2 or not len(rows):
+        return (column if len(rows) else column[:0]).take(rows)
+    starts = np.cumsum([0, *map(len, column.chunks)])
+    which = np.searchsorted(starts, rows, "right") - 1
+    parts = [column.chunk(k).take(rows[which == k] - starts[k]) for k in np.unique(which)]
+    return pa.chunked_array(parts).take(np.argsort(np.argsort(which, kind="stable")))
 
 
-def _entries(senses: pa.Table) -> pa.Table:
-    forms, rows = (
-        pc.list_flatten(senses["lemmas"]),
-        np.asarray(pc.list_parent_indices(senses["lemmas"]), np.int32),
-    )
-    ranks = pc.list_flatten(senses["ranks"])
+def _indexed(
+    resource: Resource, senses: Iterable[pa.RecordBatch], *others: pa.Table
+) -> tuple[str, list[pa.Table]]:
+    """A hash of the content, and the tables that follow the senses."""
+    digest, parts, first = hashlib.sha256(), [_entries(SENSES.empty_table(), 0)], 0
+    for batch in senses:
+        digest.update(batch.serialize())
+        parts.append(_entries(pa.table(batch), first))
+        first += len(batch)
+    tables = [_sorted(table, table.column_names) for table in others]
+    for table in tables:
+        for batch in table.to_batches(CHUNK):
+            digest.update(batch.serialize())
+    entries = pa.concat_tables(parts).combine_chunks()
+    del parts
+    entries = _sorted(entries, ("word", "pos", "rank", "row"))
+    return digest.hexdigest(), [*tables, entries, _spellings(entries, resource)]
+
+
+def _sorted(table: pa.Table, names: Sequence[str]) -> pa.Table:
+    return table.sort_by([(name, "ascending") for name in names]).combine_chunks()
+
+
+def _entries(senses: pa.Table, first: int) -> pa.Table:
+    forms, ranks = pc.list_flatten(senses["lemmas"]), pc.list_flatten(senses["ranks"])
+    rows = np.asarray(pc.list_parent_indices(senses["lemmas"]), np.int32)
     if len(ranks) != len(forms):  # lemmas edited in Cypher
         ranks = np.ones(len(forms), np.int32)
-    columns = {"word": _mapped(forms, key, _TEXT), "pos": _pos_codes(senses["pos"])[rows], "row": rows}
+    words = pa.array(map(key, forms.to_pylist()), _TEXT)
+    columns = {"word": words, "pos": _pos_codes(senses["pos"])[rows], "row": rows + first}
     entries = pa.table(columns | {"rank": ranks, "form": forms})
     # `Baroque` and `baroque` on one sense are one entry.
     merged = entries.group_by(list(columns)).aggregate([("rank", "min"), ("form", "max")])
-    merged = merged.rename_columns({"rank_min": "rank", "form_max": "form"})
-    return merged.sort_by([(name, "ascending") for name in ("word", "pos", "rank", "row")]).combine_chunks()
+    return merged.rename_columns({"rank_min": "rank", "form_max": "form"})
 
 
 def _spellings(entries: pa.Table, resource: Resource) -> pa.Table:
-    distinct = pa.chunked_array([entries["form"].unique()], _TEXT)
-    places = pc.index_in(entries["form"], distinct)
+    def keys_of(form: str, loose: bool) -> list[str]:
+        plain = match_keys(form)
+        return sorted(match_keys(form, resource.language, untidy=True) - plain if loose else plain)
 
-    def table(keys_of: Any, loose: bool) -> pa.Table:
-        keys = _mapped(distinct, keys_of, _TEXTS).take(places)
-        owners = np.asarray(pc.list_parent_indices(keys), np.int32)
-        return pa.table({"entry": owners, "key": pc.list_flatten(keys), "loose": np.full(len(owners), loose)})
-
-    tables = [table(lambda form: sorted(match_keys(form)), False)]
-    if resource.kind in OWN_KINDS:
-        language = resource.language
-        tables.append(
-            table(lambda form: sorted(match_keys(form, language, untidy=True) - match_keys(form)), True)
-        )
+    tables = []
+    for loose in (False, True) if resource.kind in OWN_KINDS else (False,):
+        for first in range(0, len(entries) + 1, CHUNK):
+            forms = entries["form"].slice(first, CHUNK).combine_chunks().dictionary_encode()
+            keys = pa.array([keys_of(form, loose) for form in forms.dictionary.to_pylist()], _TEXTS)
+            keys = keys.take(forms.indices)
+            owners = np.asarray(pc.list_parent_indices(keys), np.int32) + first
+            tables.append(
+                pa.table({"entry": owners, "key": keys.flatten(), "loose": np.full(len(owners), loose)})
+            )
     return pa.concat_tables(tables).combine_chunks()

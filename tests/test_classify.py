@@ -127,10 +127,10 @@ def test_a_fitted_model_follows_its_labels_and_is_checked_when_read(write, tmp_p
     data = labelled_table(file, "en", method)
     save_model(model, method.fit([data]), {"mine": data})
     assert [each.relation for each in sa.classify(file, "en", model=model)] == [row[4] for row in rows]
-    with pytest.raises(sa.InputError, match="fitted with encoder, and this run has characters"):
+    with pytest.raises(sa.InputError, match="fitted with large encoder, and this run has characters"):
         sa.classify(file, "en", model=model, encoder="none")
     content = json.loads(model.read_text())
-    content["parameters"]["models"]["encoder"]["link"]["blend"] = [1]
+    content["parameters"]["models"]["large encoder"]["link"]["blend"] = [1]
     model.write_text(json.dumps(content))
     with pytest.raises(sa.InputError, match="damaged"):
         sa.classify(file, "en", model=model)

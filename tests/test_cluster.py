@@ -12,6 +12,7 @@ from graphs import irregular, weighted_seeds
 import semalign_neo as sa
 from semalign_neo.engines.batch import BatchEngine
 from semalign_neo.similarity.signatures import Walks, compare
+from semalign_neo.text.network import Network
 from semalign_neo.workers import map_blocks, use_scheduler
 
 distributed = pytest.importorskip("distributed")
@@ -105,16 +106,21 @@ def test_scores_and_distances_equal_the_local_ones(client):
     np.testing.assert_array_equal(remote, run())
 
 
-def test_links_equal_the_local_ones_when_a_worker_is_killed(client, db, tmp_path):
+@pytest.mark.parametrize("method", ["semalign", "joint"])
+def test_links_equal_the_local_ones_when_a_worker_is_killed(client, db, tmp_path, monkeypatch, method):
     def links(scheduler):
         sa.remove(db, "wt") if scheduler else sa.import_resource(db, "wordnet", FIXTURES / "wordnet")
         shutil.rmtree(db.cache, ignore_errors=True)
         sa.import_resource(db, "wiktionary", FIXTURES / "wiktionary.jsonl")
-        sa.align(db, "wn", "wt", method="semalign", engine="batch", scheduler=scheduler)
-        return {(link.source_id, link.target_id): link.score for link in sa.links(db, "wn", "wt")}
+        sa.align(db, "wn", "wt", method=method, engine="batch", scheduler=scheduler)
+        return {
+            (link.source_id, link.target_id): (link.score, link.confidence)
+            for link in sa.links(db, "wn", "wt")
+        }
 
     local = links(None)
     client.register_plugin(DieOnce(tmp_path / "died"))
+    monkeypatch.delattr(Network, "_started")  # here, so that only the workers can encode
     assert links(client.scheduler.address) == local
     assert local
     assert (tmp_path / "died").exists()

@@ -47,7 +47,7 @@ def test_a_chunk_cut_short_is_encoded_again(tmp_path):
 
 
 def test_a_folder_serves_and_travels_to_a_worker(tmp_path, capsys):
-    files = encoders._model_files(ENGLISH)
+    files = encoders.model_files(ENGLISH)
     shutil.copy(files.weights, tmp_path / "model.onnx")
     shutil.copy(files.folder / "tokenizer.json", tmp_path)
     expected = Encoder(ENGLISH).encode(TEXTS)
@@ -78,7 +78,7 @@ def test_without_the_extra_characters_serve_and_it_is_said_once(monkeypatch, cap
 
 
 def test_with_the_extra_other_languages_get_the_multilingual_encoder():
-    pytest.importorskip("safetensors")
+    pytest.importorskip("stopwordsiso")
     encoder = choose_encoder("de", None, None)
     dog, pet, bank = encoder.encode(["ein Haushund", "a domestic dog", "ein Geldinstitut"]).astype(float)
     assert encoder.model == MULTILINGUAL

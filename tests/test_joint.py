@@ -5,9 +5,11 @@ from lexicons import FIXTURES, import_fixtures, import_rows, lexicon
 import semalign_neo as sa
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.features import gloss
+from semalign_neo.alignment.features.context import contexts
 from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.scoring import scoring
 from semalign_neo.evaluation.gold_files import gold_rows
+from semalign_neo.text.encoder import ENGLISH, LARGE
 
 BANKS = [
     ("bank|depository", "noun", "a business that keeps and lends money"),
@@ -84,3 +86,48 @@ def test_two_german_resources_need_only_their_language(db, tmp_path):
         ("0", "0"),
         ("1", "1"),
     }
+
+
+def test_the_large_encoder_serves_few_senses_or_when_named(monkeypatch):
+    def large(encoder=None):
+        chosen = Comparison(lexicon(*BANKS), lexicon(BANKS[0]), encoder=encoder).large_encoder
+        return chosen and chosen.model
+
+    assert (large(), large(ENGLISH), large("none")) == (LARGE[ENGLISH], None, None)
+    monkeypatch.setattr("semalign_neo.alignment.comparison.FEW_SENSES", 3)
+    assert (large(), large(LARGE[ENGLISH])) == (None, LARGE[ENGLISH])
+
+
+def test_a_run_without_the_large_download_says_so_and_is_explained_as_it_ran(db, tmp_path, capsys):
+    import_rows(db, tmp_path, "one", ("1", "oar", "a pole with a blade, for rowing"))
+    import_rows(db, tmp_path, "two", ("1", "oar", "an implement that propels a boat"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(LARGE, ENGLISH, "not/a/hub/name")
+        sa.align(db, "one", "two", method="gloss", threshold=0)
+    assert "the smaller encoder serves alone" in capsys.readouterr().err
+    (link,) = sa.links(db, "one", "two")
+    assert sa.explain(db, "one:1", "two:1").confidence == pytest.approx(link.confidence, abs=1e-5)
+    sa.align(db, "one", "two", method="gloss", threshold=0)
+    assert sa.links(db, "one", "two")[0].confidence != pytest.approx(link.confidence, abs=1e-3)
+
+
+def test_examples_and_synonyms_tell_apart_equal_glosses():
+    def sense(id_, lemmas, example):
+        return sa.Sense(id_, "a kind of tool", lemmas, "noun", examples=[example])
+
+    ours = lexicon(
+        sense("0", ["plane"], "she smoothed the board with a plane"),
+        sense("1", ["plane", "airliner"], "the plane landed"),
+    )
+    theirs = lexicon(
+        ("plane", "noun", "a carpenter's blade for shaving wood"), ("plane", "noun", "an aircraft")
+    )
+    found = confidences(ours, theirs)
+    assert found[0, 0] > found[1, 0] and found[1, 1] > found[0, 1]
+
+
+def test_a_quoted_gloss_gets_its_context_back():
+    bare = lexicon(("Bank", "noun", "Sloping land beside a river."), ("shore", "noun", BANKS[1][2]))
+    quoting, own = contexts(bare, np.arange(2), lexicon(*BANKS))
+    assert quoting.widened({"bank"}) == "sloping land beside a river; riverside"
+    assert own.widened({"shore"}) == "sloping land beside a river"

@@ -46,7 +46,7 @@ def test_word_relations_are_content_words_and_the_headword_is_not():
         word_relations=[("synonym", "bank"), ("synonym", "?")],
     )
     vocabulary = Vocabulary(lexicon(*WORDS, shore))
-    words = content_words(vocabulary)
+    (words,) = content_words(vocabulary)
     assert vocabulary.inventory.words.take(words.mentions.term).to_pylist() == ["bank", "river"]
     assert words.via.to_pylist() == ["synonym", "gloss"]
 
@@ -59,7 +59,7 @@ def test_a_common_word_does_not_mean_a_wikipedia_title():
         sa.Sense("Tour", "They played Lies.", ["Tour"], "noun"),
     ]
     vocabulary = Vocabulary(lexicon(*pages, kind="wikipedia"))
-    found = content_words(vocabulary).mentions
+    found = next(content_words(vocabulary)).mentions
     words = vocabulary.inventory.words.take(found.term).to_pylist()
     assert dict(zip(vocabulary.lexicon.column("id", found.gloss), words, strict=True)) == {
         "Tour": "lies",

@@ -34,8 +34,9 @@ class Candidates:
 
     @classmethod
     def between(cls, source: Lexicon, target: Lexicon) -> Self:
-        right = target.spellings.rename_columns(["column", "key", "loose_column"])
-        met = source.spellings.join(right, "key", join_type="inner")
+        sides = source.spellings, target.spellings.rename_columns(["column", "key", "loose_column"])
+        smaller, larger = sorted(sides, key=len)
+        met = larger.join(smaller, "key", join_type="inner")  # Arrow holds the second in memory
         row, column = met["entry"].to_numpy(), met["column"].to_numpy()
         one, other = source.entries["pos"].to_numpy()[row], target.entries["pos"].to_numpy()[column]
         guesses = np.asarray(met["loose"], int) + np.asarray(met["loose_column"], int)
@@ -50,6 +51,11 @@ class Candidates:
 
     def __len__(self) -> int:
         return len(self.source)
+
+    @cached_property
+    def senses(self) -> tuple[int, int]:
+        """How many of the source's senses, and of the target's, have a candidate."""
+        return len(np.unique(self.source)), len(np.unique(self.target))
 
     @cached_property
     def keys(self) -> Array:

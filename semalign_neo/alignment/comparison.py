@@ -6,13 +6,16 @@ from pathlib import Path
 from semalign_neo.alignment.candidates import Candidates
 from semalign_neo.engines import Engine
 from semalign_neo.engines.graph import Graph
-from semalign_neo.errors import InputError
+from semalign_neo.errors import InputError, SemAlignError
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.ontologization.ontologize import ensure_ontologized, reference_wordnet, semantic_network
 from semalign_neo.ontologization.vocabulary import Vocabulary
+from semalign_neo.progress import say
 from semalign_neo.store.database import Database
 from semalign_neo.store.snapshots import load_lexicon
-from semalign_neo.text.encoder import Encoder, choose_encoder
+from semalign_neo.text.encoder import LARGE, SMALL, Encoder, choose_encoder
+
+FEW_SENSES = 10_000  # with a candidate: what the large encoder reads in about two minutes on two cores
 
 
 class Networks:
@@ -57,6 +60,8 @@ class Networks:
 class Comparison:
     """Without a database there are no `networks`, and graph features are missing."""
 
+    quoted: Lexicon | None = None  # a dictionary from which bare glosses may have been copied
+
     def __init__(
         self,
         source: Lexicon,
@@ -74,8 +79,9 @@ class Comparison:
             )
         self.source, self.target, self.language = source, target, one.language
         self.cache = db.cache if db else cache
-        self.networks = Networks(db, source, target, encoder) if db else None
-        self._encoder = encoder
+        # A large default reads the widened glosses only, and leaves the rest to its small one.
+        self._named, self._encoder = encoder, SMALL.get(encoder or "", encoder)
+        self.networks = Networks(db, source, target, self._encoder) if db else None
 
     @classmethod
     def of(cls, db: Database, source: str, target: str, encoder: str | None = None) -> "Comparison":
@@ -88,6 +94,28 @@ class Comparison:
         """All of them, whichever are being scored."""
         return Candidates.between(self.source, self.target)
 
+    @property
+    def is_small(self) -> bool:
+        """Judged by all the candidates, so that no score depends on the other lemmas in a run."""
+        return sum(self.candidates.senses) <= FEW_SENSES
+
     @cached_property
     def encoder(self) -> Encoder | None:
         return choose_encoder(self.language, self._encoder, self.cache)
+
+    @cached_property
+    def large_encoder(self) -> Encoder | None:
+        """The better and slower one, if it is named or the job is small."""
+        if self._named:
+            return Encoder(self._named, self.cache) if self._named in SMALL else None
+        if not self.encoder or not self.is_small:
+            return None
+        large = Encoder(LARGE[self.encoder.model], self.cache)
+        try:
+            large.fetch()
+        except SemAlignError:
+            say(
+                f"{large.model} cannot be downloaded, so the smaller encoder serves alone, a little less well."
+            )
+            return None
+        return large

@@ -12,12 +12,16 @@ from semalign_neo.alignment.features.table import FeatureTable
 from semalign_neo.alignment.methods.base import NO_LINK, Labelled, Method
 from semalign_neo.alignment.scoring import scoring
 from semalign_neo.arrays import Array
-from semalign_neo.errors import InputError
-from semalign_neo.lexicon import Lexicon
+from semalign_neo.errors import InputError, SemAlignError
+from semalign_neo.files import fingerprint
+from semalign_neo.lexicon import LAYOUT, Lexicon
+from semalign_neo.machine import downloads_folder
 from semalign_neo.progress import say
+from semalign_neo.readers import READERS, read
 from semalign_neo.readers.languages import shortest_code
 from semalign_neo.readers.mwsa import GlossPair, read_mwsa
 from semalign_neo.readers.pos import part_of_speech
+from semalign_neo.readers.releases import locate
 from semalign_neo.records import RELATIONS, Resource, Sense
 
 LABELS = {name: label for label, name in enumerate(RELATIONS)} | {"none": NO_LINK}
@@ -50,6 +54,7 @@ def gloss_table(
     ]
     row_of, column_of = (np.argsort(each.entries["row"].to_numpy()) for each in lexicons)
     comparison = Comparison(lexicons[0], lexicons[1], encoder=encoder, cache=cache)
+    comparison.quoted = _wordnet() if comparison.language == "en" else None
     every = np.arange(len(cells))
     comparison.candidates = Candidates(
         source, target, every, row_of[source], column_of[target], words, every < 0
@@ -81,6 +86,22 @@ def labelled(rows: Sequence[GlossPair], table: FeatureTable, pairs: Array) -> La
     names = [row.relation.strip().lower() for row in rows]
     known = np.array([name in LABELS for name in names])
     return Labelled(table, pairs[known], np.array([LABELS[name] for name in names if name in LABELS]))
+
+
+def _wordnet() -> Lexicon | None:
+    """WordNet 3.0 with no database. Pairs often quote its glosses without their synonyms and examples."""
+    resource, folder = (
+        Resource("wn", "wordnet", "en"),
+        downloads_folder() / "wordnet" / fingerprint(READERS, LAYOUT),
+    )
+    if not Lexicon.is_saved(folder):
+        try:
+            file = locate("wordnet", None)
+        except SemAlignError:
+            say("WordNet cannot be downloaded, so glosses that quote it go without their synonyms.")
+            return None
+        Lexicon.from_senses(resource, read("wordnet", file).records).save(folder)
+    return Lexicon.load(resource, folder)
 
 
 def _word(row: GlossPair) -> tuple[str, str]:

@@ -18,13 +18,14 @@ def provenance(db: Database, comparison: Comparison, method: Method) -> dict[str
     lexicons = {"source": comparison.source, "target": comparison.target}
     if "definitional" in modules:
         lexicons["reference"] = networks.reference
-    encoder = vars(comparison).get("encoder")  # there only if a feature asked for it
+    encoder, large = map(vars(comparison).get, ("encoder", "large_encoder"))  # there if a feature asked
     record = {
         "method": method.name,
         "parameters": json.dumps(method.parameters),
         **{name: method.parameters.get(name) for name in ("threshold", "beta")},
         "engine": networks.engine.name if modules else None,
         "encoder_version": encoder and encoder.name,
+        "large_encoder_version": large and large.name,
         "version": version("semalign-neo"),
     }
     for role, lexicon in lexicons.items():

@@ -46,9 +46,9 @@ def coverages(db: Database, source: str, target: str) -> Iterator[Coverage]:
     comparisons: dict[tuple[str, str | None], Comparison] = {}
     decided = np.empty(0, np.int64)
     for run in runs(db, source, target):
-        setting = run["source"], run.get("encoder")
+        setting = run["source"], _encoder(run)
         comparison = comparisons[setting] = comparisons.get(setting) or Comparison.of(
-            db, run["source"], run["target"], run.get("encoder")
+            db, run["source"], run["target"], _encoder(run)
         )
         pairs = np.arange(len(comparison.candidates))
         if "lemmas" in run:
@@ -56,6 +56,12 @@ def coverages(db: Database, source: str, target: str) -> Iterator[Coverage]:
         keys = pack(*Coverage(run, comparison, pairs).ends(source))
         yield Coverage(run, comparison, pairs[~np.isin(keys, decided)])
         decided = np.r_[decided, keys]
+
+
+def _encoder(run: dict[str, Any]) -> str | None:
+    """The name that gives the run's encoders again, whatever has been installed or downloaded since."""
+    used: str = run.get("large_encoder_version") or run.get("encoder_version") or ""
+    return run.get("encoder") or used.partition("@")[0] or None
 
 
 @contextmanager

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import numpy as np
-
 from semalign_neo.alignment.candidates import Candidates
 from semalign_neo.alignment.comparison import Comparison, Networks
 from semalign_neo.alignment.features import COLUMNS
@@ -63,7 +61,7 @@ def _engine(
     modules = graph_modules(features)
     if not modules or not len(candidates):
         return BatchEngine()
-    sources, targets = len(np.unique(candidates.source)), len(np.unique(candidates.target))
+    sources, targets = candidates.senses
     jobs = []
     if "definitional" in modules:
         jobs.append((networks.graph(networks.reference), {"signatures": sources + targets}))

@@ -16,6 +16,7 @@ from semalign_neo.store.database import Database
 from semalign_neo.store.links import links
 from semalign_neo.store.resources import stored
 from semalign_neo.store.snapshots import load_lexicon
+from semalign_neo.text.encoder import ENGLISH
 
 GLOSSARY = Path(__file__).with_name("glossary.tsv")
 NAME = "demo"
@@ -40,7 +41,7 @@ def demo(db: Database) -> Demo:
     import_resource(db, "table", GLOSSARY, name=NAME, language="en", version=NAME, licence="Apache-2.0")
     wordnet = reference_wordnet(db, [load_lexicon(db, NAME)])
     assert wordnet
-    align(db, NAME, wordnet)
+    align(db, NAME, wordnet, encoder=ENGLISH)  # spares a first run the large encoder's download
 
     say(f"Scoring “{WORD}” with SemAlign, through GDS.")
     comparison, method = Comparison.of(db, NAME, wordnet), method_named("semalign")

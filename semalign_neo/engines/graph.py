@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from semalign_neo.engines.lanes import kernel
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
@@ -20,11 +22,12 @@ class Graph:
     @classmethod
     def from_edges(cls, size: int, start: ArrayLike, end: ArrayLike) -> "Graph":
         """Join `start[k]` and `end[k]`, dropping loops and parallel edges."""
-        start, end = np.asarray(start, np.int32), np.asarray(end, np.int32)
-        proper = start != end
-        edges = sparse.csr_array((proper[proper], (start[proper], end[proper])), shape=(size, size))
-        arcs = edges + edges.T
-        return cls(arcs.indptr.astype(np.int64), arcs.indices.astype(np.int32))
+        start, end = np.ascontiguousarray(start, np.int32), np.ascontiguousarray(end, np.int32)
+        if len(start) != len(end) or any(
+            len(each) and not 0 <= each.min() <= each.max() < size for each in (start, end)
+        ):
+            raise ValueError("An edge needs two ends that are nodes of the graph.")
+        return cls(*_arcs(size, start, end))
 
     @property
     def size(self) -> int:
@@ -46,8 +49,11 @@ class Graph:
         return connected_components(self.adjacency(), connection="strong")[1]
 
     def adjacency(self) -> sparse.csr_array:
-        ones = np.ones(len(self.indices), np.int8)
-        return sparse.csr_array((ones, self.indices, self.indptr), shape=(self.size, self.size))
+        # In SciPy's own types, and with ones that take no room, so that it copies nothing.
+        ones = np.broadcast_to(1.0, len(self.indices))
+        return sparse.csr_array(
+            (ones, self.indices, self.indptr.astype(np.int32)), shape=(self.size, self.size)
+        )
 
     def edges(self) -> tuple[np.ndarray, np.ndarray]:
         """Each edge once, as its lower and its higher node."""
@@ -58,3 +64,43 @@ class Graph:
     def __reduce__(self) -> tuple[type, tuple[np.ndarray, np.ndarray]]:
         # Without the cached properties, so that a graph always pickles to the same bytes.
         return Graph, (self.indptr, self.indices)
+
+
+@kernel
+def _arcs(size: int, start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A counting sort into the result itself, where sparse arithmetic would hold four copies."""
+    indptr = np.zeros(size + 1, np.int64)
+    for k in range(len(start)):
+        indptr[start[k]] += 1
+        indptr[end[k]] += 1
+    indptr = np.cumsum(indptr)
+    indices = np.empty(indptr[-1], np.int32)
+    for k in range(len(start)):
+        for node, neighbour in ((start[k], end[k]), (end[k], start[k])):
+            indptr[node] -= 1
+            indices[indptr[node]] = neighbour
+    kept = 0
+    for node in range(size):
+        neighbours = indices[indptr[node] : indptr[node + 1]]
+        sort_few(neighbours)
+        indptr[node], last = kept, -1
+        for neighbour in neighbours:
+            if neighbour != last and neighbour != node:
+                indices[kept] = last = neighbour
+                kept += 1
+    indptr[size] = kept
+    return indptr, indices[:kept]
+
+
+@kernel
+def sort_few(values: np.ndarray) -> None:
+    """In place. Numba's own sort allocates a stack each time, which costs more than sorting a few."""
+    if len(values) > 32:
+        values.sort()
+        return
+    for k in range(1, len(values)):
+        value = values[k]
+        while k and values[k - 1] > value:
+            values[k] = values[k - 1]
+            k -= 1
+        values[k] = value

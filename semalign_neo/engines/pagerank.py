@@ -18,9 +18,14 @@ _SMALL = 100_000  # arcs, up to which those sweeps cost next to nothing
 _TOLERANCE = 0.004
 
 
-def working_bytes(graph: Graph) -> int:
-    """What a thread holds to walk `graph`, at most: its state, its slots, and a batch of whole signatures."""
-    return graph.size * (6 * LANES + 12) + 8 * LANES * LANES * _PUSHED_ARCS
+def shared_bytes(graph: Graph) -> int:
+    """The graph and its layout."""
+    return 8 * len(graph.indices) + 40 * graph.size
+
+
+def working_bytes(graph: Graph, length: int) -> int:
+    """What a thread holds to walk `graph`, at most: its state, its slots, and a batch of signatures."""
+    return graph.size * (2 * LANES + 12) + 4 * LANES * length + 8 * LANES * LANES * _PUSHED_ARCS
 
 
 class Solver:

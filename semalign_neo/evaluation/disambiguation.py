@@ -12,7 +12,7 @@ from semalign_neo.errors import InputError
 from semalign_neo.evaluation import statistics
 from semalign_neo.evaluation.gold import too_many
 from semalign_neo.ontologization.mentions import Mentions
-from semalign_neo.ontologization.ontologize import intended_senses
+from semalign_neo.ontologization.ontologize import disambiguation, encoder_for
 from semalign_neo.ontologization.vocabulary import Vocabulary
 from semalign_neo.progress import say
 from semalign_neo.readers.rows import read_rows
@@ -65,7 +65,9 @@ def evaluate_disambiguation(
     mentions = Mentions(rows, terms, np.isin(keys, seen_keys[seen.capital]))
     right: dict[str, Array] = {}
     for each in disambiguators or ("first", "encoder"):
-        chosen, _ = intended_senses(db, vocabulary, mentions, each, encoder)
+        model = encoder_for(db, vocabulary.lexicon, each, encoder)
+        with disambiguation(db, vocabulary, [mentions], each, model) as choose:
+            chosen, _ = choose(mentions)
         right[each] = np.array(
             [row in answers[word] for word, row in zip(words, chosen.tolist(), strict=True)]
         )

@@ -1,18 +1,21 @@
 """Which of a term's senses a gloss means."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
-import numba
 import numpy as np
 
 from semalign_neo.arrays import Array, best_of_each, pack, unpack
 from semalign_neo.engines import Engine
 from semalign_neo.engines.graph import Graph
-from semalign_neo.lexicon import Lexicon
+from semalign_neo.files import spool
+from semalign_neo.lexicon import CHUNK, Lexicon
 from semalign_neo.ontologization.inventory import Inventory
 from semalign_neo.ontologization.mentions import Mentions
+from semalign_neo.ontologization.vector_file import VectorFile
 from semalign_neo.ontologization.vocabulary import Vocabulary
-from semalign_neo.progress import progress, quiet
+from semalign_neo.progress import progress
 from semalign_neo.similarity.signatures import Walks, compare
 from semalign_neo.text.encoder import Encoder
 
@@ -20,7 +23,7 @@ Similarity = Callable[[Array, Array], Array]  # of the senses in two parallel ar
 
 ORDER_PRIOR = 0.12  # the cosine that a sense gives up for each unit of log rank
 CASE_PRIOR = 0.3  # and for "Turkey" where the gloss has "turkey"
-_SCALE = 300  # int8 vectors take a quarter of the memory, and move a cosine by about 0.001
+PHI = 1_500  # monosemous linking skips terms that occur more often
 
 
 def disambiguate(
@@ -54,34 +57,52 @@ def disambiguate(
     return chosen, scores
 
 
+def monosemous_senses(vocabulary: Vocabulary, mentions: Mentions, phi: int = PHI) -> Array:
+    """Matuschek and Gurevych's monosemous linking: the only sense of each term that is not too common, or -1."""
+    inventory, terms = vocabulary.inventory, mentions.term
+    usable = (inventory.size[terms] == 1) & (vocabulary.frequency[terms] <= phi)
+    return np.where(usable, inventory.row[inventory.start[terms]], -1)
+
+
+@contextmanager
 def encoder_similarity(
-    lexicon: Lexicon, inventory: Inventory, mentions: Mentions, encoder: Encoder
-) -> Similarity:
+    lexicon: Lexicon, inventory: Inventory, blocks: Iterable[Mentions], encoder: Encoder, folder: Path
+) -> Iterator[Similarity]:
     """The cosine of the two senses' descriptions. Only senses that take part in a choice are encoded."""
-    ambiguous = inventory.choices(mentions.term, mentions.capital) > 1
-    terms, capitals = unpack(np.unique(pack(mentions.term[ambiguous], mentions.capital[ambiguous])))
-    options, _ = inventory.options(terms, capitals > 0)
-    rows = np.union1d(mentions.gloss[ambiguous], inventory.row[options])
-    vectors = np.zeros((0, 0), np.int8)
-    with progress(f"Encoding {lexicon.name}", len(rows), "glosses") as advance, quiet():
-        for first in range(0, len(rows), 4096):
-            part = encoder.encode(lexicon.described(rows[first : first + 4096])).astype(np.float32)
-            if not first:
-                vectors = np.empty((len(rows), part.shape[1]), np.int8)
-            vectors[first : first + len(part)] = np.rint(part * _SCALE).clip(-127, 127)
-            advance(len(part))
-    place = np.zeros(len(lexicon), np.int32)
-    place[rows] = np.arange(len(rows))
-    return lambda one, other: _dots(vectors, place[one], place[other]) / _SCALE**2
+    needed = np.zeros(len(lexicon), bool)
+    for mentions in blocks:
+        ambiguous = inventory.choices(mentions.term, mentions.capital) > 1
+        terms, capitals = unpack(np.unique(pack(mentions.term[ambiguous], mentions.capital[ambiguous])))
+        needed[mentions.gloss[ambiguous]] = True
+        needed[inventory.row[inventory.options(terms, capitals > 0)[0]]] = True
+    rows, place = np.flatnonzero(needed), np.cumsum(needed, dtype=np.int32) - 1
+    with spool(folder) as file:
+        vectors = VectorFile(file)
+        with progress(f"Encoding {lexicon.name}", len(rows), "glosses") as advance:
+            for first in range(0, len(rows), CHUNK):
+                vectors.add(encoder.encode(lexicon.described(rows[first : first + CHUNK]), advance))
+        yield lambda one, other: vectors.cosines(place[one], place[other])
 
 
 def character_similarity(lexicon: Lexicon) -> Similarity:
-    """The cosine of character 4-grams, for a language with no encoder."""
-    from sklearn.feature_extraction.text import TfidfVectorizer
+    """The cosine of character 4-grams, for a language with no encoder. A sample says which are rare."""
+    from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
-    grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 4), sublinear_tf=True, dtype=np.float32)
-    vectors = grams.fit_transform(lexicon.described(np.arange(len(lexicon))))
-    return lambda one, other: np.asarray(vectors[one].multiply(vectors[other]).sum(axis=1)).ravel()
+    grams = HashingVectorizer(
+        analyzer="char_wb", ngram_range=(4, 4), alternate_sign=False, norm=None, dtype=np.float32
+    )
+    sample = np.arange(0, len(lexicon), len(lexicon) // CHUNK + 1)
+    weights = TfidfTransformer(sublinear_tf=True).fit(grams.transform(lexicon.described(sample)))
+
+    def similarity(one: Array, other: Array) -> Array:
+        rows, places = np.unique(np.r_[one, other], return_inverse=True)
+        vectors = weights.transform(grams.transform(lexicon.described(rows)))
+        pairs = np.array_split(places.reshape(2, -1), len(one) // CHUNK + 1, axis=1)
+        return np.concatenate(
+            [np.asarray(vectors[i].multiply(vectors[j]).sum(axis=1)).ravel() for i, j in pairs]
+        )
+
+    return similarity
 
 
 def definitional_similarity(
@@ -100,15 +121,3 @@ def definitional_similarity(
         return np.asarray(scores[np.argsort(order)])
 
     return similarity
-
-
-@numba.njit(cache=True, nogil=True)
-def _dots(vectors: Array, one: Array, other: Array) -> Array:
-    dots = np.empty(len(one), np.float32)
-    for pair in range(len(one)):
-        left, right = vectors[one[pair]], vectors[other[pair]]
-        total = np.int32(0)
-        for k in range(len(left)):
-            total = np.int32(total + np.int32(left[k]) * np.int32(right[k]))
-        dots[pair] = total
-    return dots

@@ -1,13 +1,16 @@
 """The sense inventory: which senses a word, in any of its forms, can express."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from semalign_neo.arrays import Array, ranges
-from semalign_neo.lexicon import Lexicon
+from semalign_neo.arrays import Array, pack, ranges
+from semalign_neo.lexicon import CHUNK, Lexicon
+from semalign_neo.numbering import Numbering
 from semalign_neo.records import PARTS_OF_SPEECH
 from semalign_neo.text.inflections import base_forms
 from semalign_neo.text.words import dictionary_form, key
@@ -32,7 +35,8 @@ class Inventory:
         self.row: Array = entries["row"].to_numpy()
         self.rank: Array = entries["rank"].to_numpy()
         self._first: Array = np.r_[np.flatnonzero(new_word[self.start]), len(self.start)]
-        self._number = {word: number for number, word in enumerate(words.filter(new_word).to_pylist())}
+        self._number = Numbering()
+        self._number.add(_texts(words.filter(new_word)))
 
     @cached_property
     def capitalised(self) -> Array:
@@ -42,7 +46,7 @@ class Inventory:
     @cached_property
     def prefixes(self) -> set[str]:
         """Every proper beginning of a multiword term."""
-        split = (word.split(" ") for word in self._number if " " in word)
+        split = (word.split(" ") for word in _texts(self.words.filter(pc.match_substring(self.words, " "))))
         return {" ".join(parts[:length]) for parts in split for length in range(1, len(parts))}
 
     def terms(self, word: str) -> range:
@@ -62,9 +66,16 @@ class Inventory:
 
     def choices(self, terms: Array, capital: Array) -> Array:
         """How many options each has."""
-        return np.where(
-            capital, self.size[terms], np.add.reduceat(~self._titles, self.start, dtype=np.int32)[terms]
-        )
+        return np.where(capital, self.size[terms], self._untitled[terms])
+
+    def headwords(self, rows: range) -> Array:
+        """Each of these senses with each of its own terms, packed."""
+        entries = np.flatnonzero((self.row >= rows.start) & (self.row < rows.stop))
+        return pack(self.row[entries], np.searchsorted(self.start, entries, "right") - 1)
+
+    @cached_property
+    def _untitled(self) -> Array:
+        return np.add.reduceat(~self._titles, self.start, dtype=np.int32)
 
     @cached_property
     def _titles(self) -> Array:
@@ -76,13 +87,15 @@ class Inventory:
         titles = np.zeros(len(self.row), bool)
         if lexicon.resource.kind == "wikipedia":
             qualified = np.flatnonzero(np.asarray(pc.ends_with(lexicon.senses["id"], ")"))[self.row])
-            forms, leads = (
-                lexicon.entries["form"].take(qualified).to_pylist(),
-                lexicon.column("gloss", self.row[qualified]),
-            )
-            titles[qualified] = [
-                f" {form.lower()}" not in (lead or "")[:120] for form, lead in zip(forms, leads, strict=True)
-            ]
+            for some in np.array_split(qualified, len(qualified) // CHUNK + 1):
+                forms, leads = (
+                    lexicon.entries["form"].take(some).to_pylist(),
+                    lexicon.column("gloss", self.row[some]),
+                )
+                titles[some] = [
+                    f" {form.lower()}" not in (lead or "")[:120]
+                    for form, lead in zip(forms, leads, strict=True)
+                ]
         return titles
 
     def bases(self, word: str) -> list[tuple[str, int]]:
@@ -91,7 +104,7 @@ class Inventory:
         if self.language == "en":
             for code, pos in enumerate(PARTS_OF_SPEECH):
                 found += [(base, code) for base in base_forms(word, pos)]
-            if self._listed_forms or any(base in self._number for base, _ in found) or word in self._number:
+            if self._listed_forms or self.terms(word) or any(self.terms(base) for base, _ in found):
                 return found
         return [*found, (key(dictionary_form(word, self.language)), ANY)]
 
@@ -110,3 +123,8 @@ class Inventory:
         for form, lemma, pos in zip(*self._lexicon.forms.to_pydict().values(), strict=True):
             listed[key(form)].append((key(lemma), PARTS_OF_SPEECH.index(pos) if pos else ANY))
         return listed
+
+
+def _texts(column: pa.Array) -> Iterator[str]:
+    for first in range(0, len(column), CHUNK):
+        yield from column.slice(first, CHUNK).to_pylist()

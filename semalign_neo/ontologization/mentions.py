@@ -4,7 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from semalign_neo.ontologization.inventory import ANY, Inventory
 from semalign_neo.text import tokens as text
 
 NOUN, VERB, ADJECTIVE, ADVERB = range(4)
+_REMEMBERED = 200_000  # words: the commonest, in some 50 MB
 # How likely each part of speech is (noun, verb, adjective, adverb, unknown), by what stands before the word.
 _AFTER = {
     "determiner": (1, 0.02, 0.8, 0.05, 1),
@@ -53,9 +54,10 @@ class MentionFinder:
         self._inventory = inventory
         self._english = inventory.language == "en"
         self._stop = (text.stop_words(inventory.language) or _commonest(sample)) | text.PUNCTUATION
-        self._term = cache(self._choose)
-        self._openings = cache(self._find_openings)
-        self._phrase = cache(self._find_phrase)
+        remembered = lru_cache(_REMEMBERED)
+        self._term = remembered(self._choose)
+        self._openings = remembered(self._find_openings)
+        self._phrase = remembered(self._find_phrase)
 
     def find(self, glosses: Sequence[str], pos: Array) -> Mentions:
         places, terms, capitals = array("i"), array("i"), array("b")
@@ -111,6 +113,8 @@ class MentionFinder:
 
     def _find_openings(self, word: str) -> list[tuple[str, bool]]:
         """The forms in which a word can open a multiword term: "took up" inflects its first word."""
+        if not self._inventory.prefixes:
+            return []
         verbs = [(base, True) for base, pos in self._inventory.bases(word) if pos == VERB]
         return [opening for opening in [(word, False), *verbs] if opening[0] in self._inventory.prefixes]
 

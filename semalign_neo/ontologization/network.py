@@ -17,5 +17,5 @@ def network(lexicon: Lexicon, references: tuple[Array, Array] | None = None) -> 
         (lexicon.categories["start"].to_numpy(), pc.index_in(names, distinct).to_numpy() + len(lexicon)),
         *([references] if references else []),
     ]
-    start, end = (np.concatenate(side) for side in zip(*edges, strict=True))
+    start, end = (np.concatenate(side, dtype=np.int32) for side in zip(*edges, strict=True))
     return Graph.from_edges(len(lexicon) + len(distinct), start, end)

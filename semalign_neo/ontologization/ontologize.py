@@ -1,35 +1,40 @@
 """Ontologizing a stored resource."""
 
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import msgspec
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from semalign_neo.arrays import Array
 from semalign_neo.engines.batch import BatchEngine
 from semalign_neo.engines.graph import Graph
 from semalign_neo.errors import InputError
-from semalign_neo.files import fingerprint
+from semalign_neo.files import fingerprint, spool
 from semalign_neo.importing import import_resource
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.machine import cores
+from semalign_neo.memory import require_memory
 from semalign_neo.ontologization import disambiguators
 from semalign_neo.ontologization.mentions import Mentions
 from semalign_neo.ontologization.network import network
-from semalign_neo.ontologization.references import content_words, references
+from semalign_neo.ontologization.references import EDGES, content_words, references
 from semalign_neo.ontologization.vocabulary import MENTIONS, Vocabulary
-from semalign_neo.progress import duration, say
+from semalign_neo.progress import duration, progress, quiet, say
 from semalign_neo.store.database import Database
 from semalign_neo.store.references import load_references, replace_references
 from semalign_neo.store.resources import properties, resources
 from semalign_neo.store.snapshots import load_lexicon
-from semalign_neo.text.encoder import choose_encoder
+from semalign_neo.store.staging import EDGE_BATCH
+from semalign_neo.text.encoder import Encoder, choose_encoder
 from semalign_neo.workers import use_scheduler
 
 DISAMBIGUATORS = ("encoder", "semalign", "monosemous", "first")
 _CHARACTERS_A_SECOND = 20_000  # what one slow core encodes
-PHI = 1_500  # monosemous linking skips terms that occur more often
 
 
 @dataclass(frozen=True)
@@ -57,77 +62,95 @@ def ontologize(
 ) -> Ontologization:
     """Link each sense to the senses that its gloss and word-level relations mean."""
     lexicon = load_lexicon(db, name)
-    model = (
-        choose_encoder(lexicon.resource.language, encoder, db.cache) if disambiguator == "encoder" else None
-    )
+    model = encoder_for(db, lexicon, disambiguator, encoder)
     made_from = [lexicon.fingerprint, fingerprint(MENTIONS, disambiguator, model and model.name)]
     if (found := properties(db, name)).get("_made_from") == made_from:
         return msgspec.json.decode(found["_statistics"], type=Ontologization)
-    characters = (
-        pc.sum(
-            pc.min_element_wise(pc.utf8_length(lexicon.senses["gloss"]), lexicon.description_length)
-        ).as_py()
-        or 0
-    )
-    expected = len(lexicon) / 5_000 + (characters / _CHARACTERS_A_SECOND / cores() if model else 0)
-    size = f"Ontologizing {name}: {len(lexicon):,} senses"
-    say(
-        f"{size}."
-        if disambiguator == "semalign"
-        else f"{size}, in about {duration(expected)}, less what is cached."
-    )
+    require_memory(f"Ontologizing {name}", lemmas=len(lexicon.entries), edges=len(lexicon.relations))
+    _announce(lexicon, disambiguator, model)
     vocabulary = Vocabulary(lexicon, db.cache)
-    words = content_words(vocabulary)
-    with use_scheduler(scheduler):
-        edges = references(
-            vocabulary, words, *intended_senses(db, vocabulary, words.mentions, disambiguator, encoder)
+    _ = vocabulary.frequency  # finds every gloss's words, under a bar of its own
+    origins, linked = np.zeros(4, int), network(lexicon).degree > 0
+    with spool(db.cache) as file:
+        with (
+            use_scheduler(scheduler),
+            disambiguation(
+                db, vocabulary, (each.mentions for each in content_words(vocabulary)), disambiguator, model
+            ) as choose,
+            pa.ipc.new_stream(file, EDGES) as stream,
+            progress("Disambiguating", len(lexicon), "glosses") as advance,
+            quiet(),
+        ):
+            for words in content_words(vocabulary):
+                edges = references(vocabulary, words, *choose(words.mentions))
+                stream.write_table(edges, EDGE_BATCH)
+                linked[edges["start"].to_numpy()] = linked[edges["end"].to_numpy()] = True
+                from_relation = np.asarray(pc.not_equal(edges["via"], "gloss"), int)
+                origins += np.bincount(2 * from_relation + ~np.asarray(edges["ambiguous"], bool), minlength=4)
+                advance(len(words.rows))
+        isolated = int((~linked[: len(lexicon)]).sum())
+        result = Ontologization(
+            disambiguator,
+            len(lexicon),
+            int(origins.sum()),
+            isolated,
+            len(lexicon.relations),
+            *origins.tolist(),
         )
-    graph = network(lexicon, (edges["start"].to_numpy(), edges["end"].to_numpy()))
-    origin = 2 * (np.asarray(pc.not_equal(edges["via"], "gloss"), int)) + ~np.asarray(
-        edges["ambiguous"], bool
-    )
-    isolated = int((graph.degree[: len(lexicon)] == 0).sum())
-    counts = np.bincount(origin, minlength=4).tolist()
-    result = Ontologization(
-        disambiguator, len(lexicon), len(edges), isolated, len(lexicon.relations), *counts
-    )
-    replace_references(db, lexicon, edges, made_from=made_from, statistics=vars(result))
+        file.seek(0)
+        replace_references(
+            db, lexicon, pa.ipc.open_stream(file), made_from=made_from, statistics=vars(result)
+        )
     return result
 
 
-def intended_senses(
-    db: Database, vocabulary: Vocabulary, mentions: Mentions, disambiguator: str, encoder: str | None = None
-) -> tuple[Array, Array]:
-    """The row that each mention means, or -1, and a score."""
-    lexicon, inventory = vocabulary.lexicon, vocabulary.inventory
+def _announce(lexicon: Lexicon, disambiguator: str, model: Encoder | None) -> None:
+    lengths = pc.min_element_wise(pc.binary_length(lexicon.senses["gloss"]), lexicon.description_length)
+    encoding = (pc.sum(lengths).as_py() or 0) / _CHARACTERS_A_SECOND / cores() if model else 0
+    expected = f", in about {duration(len(lexicon) / 5_000 + encoding)}, less what is cached"
+    say(
+        f"Ontologizing {lexicon.name}: {len(lexicon):,} senses{'' if disambiguator == 'semalign' else expected}."
+    )
+
+
+def encoder_for(db: Database, lexicon: Lexicon, disambiguator: str, name: str | None) -> Encoder | None:
     if disambiguator not in DISAMBIGUATORS:
         raise InputError(
             f"{disambiguator!r} is not a disambiguator. Choose from {', '.join(DISAMBIGUATORS)}."
         )
-    similarity = None
+    return choose_encoder(lexicon.resource.language, name, db.cache) if disambiguator == "encoder" else None
+
+
+@contextmanager
+def disambiguation(
+    db: Database,
+    vocabulary: Vocabulary,
+    blocks: Iterable[Mentions],
+    disambiguator: str,
+    model: Encoder | None,
+) -> Iterator[Callable[[Mentions], tuple[Array, Array]]]:
+    """Yield a function from any of `blocks` to the row that each mention means, or -1, and a score."""
+    lexicon, inventory = vocabulary.lexicon, vocabulary.inventory
+    choose = partial(disambiguators.disambiguate, inventory)
     if disambiguator == "monosemous":
-        return monosemous_senses(vocabulary, mentions), np.ones(len(mentions.term))
-    if disambiguator == "encoder":
-        if model := choose_encoder(lexicon.resource.language, encoder, db.cache):
-            similarity = disambiguators.encoder_similarity(lexicon, inventory, mentions, model)
-        elif len(mentions.term):
-            similarity = disambiguators.character_similarity(lexicon)
-    if disambiguator == "semalign":
+        yield lambda some: (disambiguators.monosemous_senses(vocabulary, some), np.ones(len(some.term)))
+    elif disambiguator == "first":
+        yield partial(choose, similarity=None, prior=True)
+    elif disambiguator == "semalign":
         wordnet = load_lexicon(db, reference_wordnet(db, [lexicon]) or lexicon.name)
         # The reference cannot wait for its own gloss edges.
         graph = network(wordnet) if wordnet.name == lexicon.name else semantic_network(db, wordnet)
         similarity = disambiguators.definitional_similarity(
             lexicon, Vocabulary(wordnet, db.cache), graph, BatchEngine()
         )
-        return disambiguators.disambiguate(inventory, mentions, similarity, prior=False, block=10_000)
-    return disambiguators.disambiguate(inventory, mentions, similarity, prior=True)
-
-
-def monosemous_senses(vocabulary: Vocabulary, mentions: Mentions, phi: int = PHI) -> Array:
-    """Matuschek and Gurevych's monosemous linking: the only sense of each term that is not too common, or -1."""
-    inventory, terms = vocabulary.inventory, mentions.term
-    usable = (inventory.size[terms] == 1) & (vocabulary.frequency[terms] <= phi)
-    return np.where(usable, inventory.row[inventory.start[terms]], -1)
+        yield partial(choose, similarity=similarity, prior=False, block=10_000)
+    elif model:
+        with disambiguators.encoder_similarity(lexicon, inventory, blocks, model, db.cache) as similarity:
+            yield partial(choose, similarity=similarity, prior=True)
+    else:
+        yield partial(
+            choose, similarity=disambiguators.character_similarity(lexicon), prior=True, block=30_000
+        )
 
 
 def reference_wordnet(db: Database, lexicons: list[Lexicon]) -> str | None:
@@ -155,4 +178,6 @@ def ensure_ontologized(db: Database, lexicon: Lexicon, encoder: str | None = Non
 
 def semantic_network(db: Database, lexicon: Lexicon, encoder: str | None = None) -> Graph:
     ensure_ontologized(db, lexicon, encoder)
+    edges = properties(db, lexicon.name)["edges"] + len(lexicon.relations) + len(lexicon.categories)
+    require_memory(f"Walking the graph of {lexicon.name}", nodes=len(lexicon), edges=edges)
     return network(lexicon, load_references(db, lexicon))

@@ -1,5 +1,6 @@
 """The edges that a resource's glosses and word-level relations imply."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,16 +16,21 @@ from semalign_neo.text.words import key
 
 @dataclass(frozen=True)
 class Words:
-    """A resource's bags of content words, and whether each came from the gloss or from a relation."""
+    """The content words of a block of senses, and whether each came from the gloss or from a relation."""
 
+    rows: range
     mentions: Mentions
     via: pa.Array
 
 
-def content_words(vocabulary: Vocabulary) -> Words:
-    lexicon, inventory, found = vocabulary.lexicon, vocabulary.inventory, vocabulary.own_mentions
-    untagged = np.asarray(pc.list_value_length(lexicon.senses["gloss_tags"]).fill_null(0))[found.gloss] == 0
-    owners, types, words = _halves(lexicon, "word_relations")
+def content_words(vocabulary: Vocabulary) -> Iterator[Words]:
+    return (_words(vocabulary, *each) for each in vocabulary.own_mentions())
+
+
+def _words(vocabulary: Vocabulary, block: range, found: Mentions) -> Words:
+    lexicon, inventory = vocabulary.lexicon, vocabulary.inventory
+    untagged = ~np.isin(found.gloss, _halves(lexicon, "gloss_tags", block)[0])
+    owners, types, words = _halves(lexicon, "word_relations", block)
     named = [
         vocabulary.finder.term(word, pos)
         for word, pos in zip(words, lexicon.pos[owners].tolist(), strict=True)
@@ -33,17 +39,16 @@ def content_words(vocabulary: Vocabulary) -> Words:
     terms = np.r_[np.array([-1 if term is None else term for term in named], np.int32), found.term[untagged]]
     capitals = np.r_[np.array([word[:1].isupper() for word in words], bool), found.capital[untagged]]
     via = pa.array([*types, "gloss"]).dictionary_encode().take(np.arange(len(rows)).clip(max=len(types)))
-    # A gloss that repeats its own headword says nothing by it.
-    headwords = pack(inventory.row, np.repeat(np.arange(len(inventory.size)), inventory.size))
     known = (terms >= 0) & (inventory.choices(terms, capitals) > 0)
-    kept = np.flatnonzero(known & ~np.isin(pack(rows, terms.clip(0)), headwords))
-    return Words(Mentions(rows[kept], terms[kept], capitals[kept]), via.take(kept))
+    # A gloss that repeats its own headword says nothing by it.
+    kept = np.flatnonzero(known & ~np.isin(pack(rows, terms.clip(0)), inventory.headwords(block)))
+    return Words(block, Mentions(rows[kept], terms[kept], capitals[kept]), via.take(kept))
 
 
 def references(vocabulary: Vocabulary, words: Words, ends: Array, scores: Array) -> pa.Table:
     """One edge for each pair of senses: start, end, word, via, score, and whether the word was ambiguous."""
     lexicon, inventory, terms = vocabulary.lexicon, vocabulary.inventory, words.mentions.term
-    owners, tagged_words, ids = _halves(lexicon, "gloss_tags")
+    owners, tagged_words, ids = _halves(lexicon, "gloss_tags", words.rows)
     tagged = {
         "start": owners,
         "end": lexicon.rows(ids),
@@ -62,23 +67,28 @@ def references(vocabulary: Vocabulary, words: Words, ends: Array, scores: Array)
         "score": scores.astype(np.float64).round(3),
         "ambiguous": inventory.choices(terms, words.mentions.capital) > 1,
     }
-    edges = pa.concat_tables([pa.table(part).cast(_EDGES) for part in (tagged, chosen)])
+    edges = pa.concat_tables([pa.table(part).cast(EDGES) for part in (tagged, chosen)])
     start, end = edges["start"].to_numpy(), edges["end"].to_numpy()
     _, first = np.unique(pack(start, end.clip(0)) * 2 + (end < 0), return_index=True)
     first = first[(end[first] >= 0) & (start[first] != end[first])]
     # Wikipedia's links are edges already.
-    links = lexicon.relations.filter(pc.equal(lexicon.relations["type"], "link"))
+    begin, stop = np.searchsorted(
+        lexicon.relations["start"].to_numpy(), np.array([words.rows.start, words.rows.stop], np.int32)
+    )
+    own = lexicon.relations[begin:stop]
+    links = own.filter(pc.equal(own["type"], "link"))
     linked = np.isin(pack(start[first], end[first]), pack(links["start"].to_numpy(), links["end"].to_numpy()))
     return edges.take(first[~linked])
 
 
-_EDGES = pa.schema(
+EDGES = pa.schema(
     {"start": pa.int32(), "end": pa.int32(), "word": pa.large_string(), "via": pa.large_string()}
     | {"score": pa.float64(), "ambiguous": pa.bool_()}
 )
 
 
-def _halves(lexicon: Lexicon, column: str) -> tuple[Array, list[str], list[str]]:
-    lists = lexicon.senses[column]
+def _halves(lexicon: Lexicon, column: str, rows: range) -> tuple[Array, list[str], list[str]]:
+    lists = lexicon.senses[column][rows.start : rows.stop].combine_chunks()
     split = [text.partition("\t") for text in pc.list_flatten(lists).to_pylist()]
-    return np.asarray(pc.list_parent_indices(lists), np.int32), [s[0] for s in split], [s[2] for s in split]
+    owners = np.asarray(pc.list_parent_indices(lists), np.int32) + rows.start
+    return owners, [s[0] for s in split], [s[2] for s in split]

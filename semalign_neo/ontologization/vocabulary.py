@@ -1,7 +1,7 @@
 """A lexicon with what is needed to find its terms in any gloss, and the seeds that a gloss gives on its graph."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -9,14 +9,13 @@ from scipy.sparse import csr_array
 
 from semalign_neo.arrays import Array, pack
 from semalign_neo.files import cached_array, fingerprint
-from semalign_neo.lexicon import Lexicon
+from semalign_neo.lexicon import CHUNK, Lexicon
 from semalign_neo.ontologization.inventory import Inventory
 from semalign_neo.ontologization.mentions import MentionFinder, Mentions
 from semalign_neo.progress import progress
 from semalign_neo.text.words import key
 
 MENTIONS = 1  # raise it when the same gloss would give other terms
-BLOCK = 10_000
 
 
 class Vocabulary:
@@ -30,30 +29,28 @@ class Vocabulary:
         """This vocabulary's terms in the glosses of any lexicon."""
         return self.finder.find(lexicon.column("gloss", rows), lexicon.pos[rows])
 
-    @cached_property
-    def own_mentions(self) -> Mentions:
-        """Its terms in all its own glosses; `gloss` is then the row."""
+    def own_mentions(self) -> Iterator[tuple[range, Mentions]]:
+        """Its terms in its own glosses, a block of rows at a time; `gloss` is then the row."""
 
-        def find() -> Array:
-            parts = []
-            with progress(
-                f"Finding the words of {self.lexicon.name}", len(self.lexicon), "glosses"
-            ) as advance:
-                for first in range(0, len(self.lexicon), BLOCK):
-                    rows = np.arange(first, min(first + BLOCK, len(self.lexicon)))
-                    found = self.mentions(self.lexicon, rows)
-                    parts.append(np.array([found.gloss + first, found.term, found.capital], np.int32))
-                    advance(len(rows))
-            return np.hstack(parts)
+        def find(rows: range) -> Array:
+            found = self.mentions(self.lexicon, np.array(rows))
+            return np.array([found.gloss + rows.start, found.term, found.capital], np.int32)
 
-        name = fingerprint(MENTIONS, self.lexicon.fingerprint)
-        rows, terms, capitals = cached_array(self._cache and self._cache / "mentions" / name, find)
-        return Mentions(rows, terms, capitals.astype(bool))
+        for first in range(0, len(self.lexicon), CHUNK):
+            rows = range(first, min(first + CHUNK, len(self.lexicon)))
+            name = fingerprint(MENTIONS, self.lexicon.fingerprint, rows)
+            found = cached_array(self._cache and self._cache / "mentions" / name, partial(find, rows))
+            yield rows, Mentions(found[0], found[1], found[2].astype(bool))
 
     @cached_property
     def frequency(self) -> Array:
         """In how many glosses each term occurs."""
-        return np.bincount(self.own_mentions.term, minlength=len(self.inventory.size))
+        counts = np.zeros(len(self.inventory.size), np.int64)
+        with progress(f"Finding the words of {self.lexicon.name}", len(self.lexicon), "glosses") as advance:
+            for rows, found in self.own_mentions():
+                counts += np.bincount(found.term, minlength=len(counts))
+                advance(len(rows))
+        return counts
 
     def weighted_seeds(
         self, lexicon: Lexicon, rows: Array, nodes: int, synonyms: Sequence[Sequence[str]] = ()

@@ -7,6 +7,7 @@ from semalign_neo.errors import InputError
 from semalign_neo.readers.options import ReadOptions
 from semalign_neo.records import Reading
 
+READERS = 1  # raise it when the same file would give other senses
 SHORT_NAMES = {"wn": "wordnet", "wt": "wiktionary", "wp": "wikipedia", "ow": "omegawiki"}
 # Each way to name a kind, with the name that its resource gets by default.
 KINDS = {

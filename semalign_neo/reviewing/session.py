@@ -243,5 +243,6 @@ class Session:
 
 def _senses(lexicon: Lexicon, rows: list[int]) -> list[dict[str, Any]]:
     fields = ["id", "lemmas", "gloss", "pos", "labels", "examples"]
-    senses: list[dict[str, Any]] = lexicon.senses.select(fields).take(np.array(rows, np.int64)).to_pylist()
+    shown = lexicon.senses.select(fields)
+    senses: list[dict[str, Any]] = [shown.slice(row, 1).to_pylist()[0] for row in rows]
     return [sense | {"examples": (sense["examples"] or [])[:2]} for sense in senses]

@@ -11,8 +11,9 @@ from scipy.sparse.csgraph import connected_components
 from semalign_neo.engines import Engine
 from semalign_neo.engines.graph import Graph
 from semalign_neo.engines.lanes import LANES
-from semalign_neo.engines.pagerank import working_bytes
-from semalign_neo.machine import cores, memory_limit
+from semalign_neo.engines.pagerank import shared_bytes, working_bytes
+from semalign_neo.machine import cores
+from semalign_neo.memory import memory_limit, room
 from semalign_neo.similarity.blocks import Block, score_block
 from semalign_neo.workers import map_blocks, threads
 
@@ -70,9 +71,10 @@ def compare(
 
     # Walks numbered through both sides, to see which pairs share one.
     walks = pairs + np.array([0, seeds[0].shape[0] if len(seeds) == 2 else 0])
-    # A third of the memory limit is ours: half for the threads' own arrays, half for their signatures.
-    allowed = memory_limit() // 6
-    workers = threads(most=allowed // sum(map(working_bytes, {left.graph, right.graph})))
+    # Of what the graphs leave, half is for the threads' own arrays and half for their signatures.
+    graphs = {left.graph, right.graph}
+    allowed = max(room(memory_limit()) - sum(map(shared_bytes, graphs)), 0) // 2
+    workers = threads(most=allowed // sum(working_bytes(graph, left.length) for graph in graphs))
     most_walks = allowed // (min(workers, cores()) * 4 * left.length * len(measures))
     parts = list(_split(walks, workers, most_walks))
     blocks = (Block.of(seeds, pairs[part], measures) for part in parts)

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from semalign_neo.errors import InputError, StoreError
+from semalign_neo.memory import memory_limit
 from semalign_neo.progress import say
 from semalign_neo.store.server_folder import Ports, ServerFolder, is_held, lock
 
@@ -130,9 +131,8 @@ def _answers(port: int) -> bool:
 
 def _launch(home: ServerFolder, browser: bool) -> subprocess.Popen[bytes]:
     from semalign_neo.store.jars import ensure_jars, jars_folder
-    from semalign_neo.store.java import heap_megabytes
 
-    heap_megabytes()  # a bad memory limit is reported here, not in the server's log
+    memory_limit()  # a bad memory limit is reported here, not in the server's log
     ensure_jars(browser)
     home.require_room()
     say(f"Starting the database in {home.path}")

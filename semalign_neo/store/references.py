@@ -1,12 +1,13 @@
 """REFERS_TO edges: what ontologization writes."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from semalign_neo.arrays import Array, pack, unpack
+from semalign_neo.arrays import Array
 from semalign_neo.files import cached_array
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.progress import progress
@@ -14,17 +15,21 @@ from semalign_neo.store.database import Database
 from semalign_neo.store.pending import change, writing
 from semalign_neo.store.resources import properties
 from semalign_neo.store.snapshots import nodes_of, read_edges, snapshot_folder
-from semalign_neo.store.staging import EDGE_BATCH
 
 
 def replace_references(
-    db: Database, lexicon: Lexicon, references: pa.Table, *, made_from: list[str], statistics: dict[str, Any]
+    db: Database,
+    lexicon: Lexicon,
+    references: Iterable[pa.RecordBatch],
+    *,
+    made_from: list[str],
+    statistics: dict[str, Any],
 ) -> None:
     """Make `references` (start, end, word, via, score) the resource's only REFERS_TO edges."""
     with change(db, lexicon.name, "references") as generation:
         nodes = nodes_of(db, lexicon)
-        with progress(f"Writing the edges of {lexicon.name}", len(references), "edges") as advance:
-            for batch in references.to_batches(EDGE_BATCH):
+        with progress(f"Writing the edges of {lexicon.name}", statistics["edges"], "edges") as advance:
+            for batch in references:
                 ends = {side: nodes[batch[side].to_numpy()].tolist() for side in ("start", "end")}
                 fields = batch.select(["word", "via", "score"]).to_pydict()
                 db.write("references/create", generation=generation, **ends, **fields)
@@ -40,8 +45,9 @@ def load_references(db: Database, lexicon: Lexicon) -> tuple[Array, Array]:
     def read() -> Array:
         with writing(db):
             parts = read_edges(db, "snapshots/references", nodes_of(db, lexicon))
-        return np.unique(np.concatenate([pack(part["start"], part["end"]) for part in parts]))
+            return np.hstack([np.array([part["start"], part["end"]]) for part in parts])
 
     found = properties(db, lexicon.name)
-    name = f"references-{lexicon.fingerprint}-{found.get('_references')}"
-    return unpack(cached_array(snapshot_folder(db, found) / name, read))
+    name = f"ends-{lexicon.fingerprint}-{found.get('_references')}"
+    start, end = cached_array(snapshot_folder(db, found) / name, read)
+    return start, end

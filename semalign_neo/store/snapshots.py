@@ -1,6 +1,7 @@
 """Reading a whole resource back as a Lexicon, once for each revision of it."""
 
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,26 +13,26 @@ import pyarrow.compute as pc
 from semalign_neo.arrays import Array, positions
 from semalign_neo.errors import StoreError
 from semalign_neo.files import cached_array, fingerprint
-from semalign_neo.lexicon import CATEGORIES, FORMS, RELATIONS, SENSES, Lexicon
+from semalign_neo.lexicon import CATEGORIES, CHUNK, FORMS, LAYOUT, RELATIONS, SENSES, Lexicon, save_lexicon
+from semalign_neo.memory import require_memory
 from semalign_neo.progress import progress
 from semalign_neo.records import Resource
 from semalign_neo.store.database import Database
 from semalign_neo.store.pending import writing
 from semalign_neo.store.resources import properties
 
-BATCH = 20_000
-LAYOUT = 1  # raise it when a Lexicon's tables, or the word keys in them, change
+BATCH = 10_000
 
 
 def load_lexicon(db: Database, name: str) -> Lexicon:
     found = properties(db, name)
-    if not (snapshot_folder(db, found) / "content").exists():
+    if not Lexicon.is_saved(snapshot_folder(db, found)):
         with writing(db):  # so that it is not replaced while it is read
             found = properties(db, name)
             folder = snapshot_folder(db, found)
-            if not (folder / "content").exists():
+            if not Lexicon.is_saved(folder):
                 shutil.rmtree(folder.parent, ignore_errors=True)
-                _read(db, msgspec.convert(found, Resource), folder).save(folder)
+                _read(db, msgspec.convert(found, Resource), folder)
     return Lexicon.load(msgspec.convert(found, Resource), snapshot_folder(db, found))
 
 
@@ -50,31 +51,31 @@ def nodes_of(db: Database, lexicon: Lexicon) -> Array:
     return np.asarray(np.load(snapshot_folder(db, properties(db, lexicon.name)) / "nodes"))
 
 
-def read_edges(db: Database, query: str, nodes: Array) -> list[dict[str, Any]]:
+def read_edges(db: Database, query: str, nodes: Array) -> Iterator[dict[str, Any]]:
     """Run a query that gives `start` and `end` node ids for batches of nodes, and turn those into rows."""
     order = np.argsort(nodes)
     ordered = nodes[order]
-    parts = []
-    for first in range(0, len(nodes), BATCH):
-        (part,) = db.read(query, nodes=ordered[first : first + BATCH].tolist())
+    for some in _pieces(ordered):
+        (part,) = db.read(query, nodes=some.tolist())
         for side in part.keys() & {"start", "end"}:
             part[side] = order[positions(ordered, np.array(part[side], np.int64))].astype(np.int32)
-        parts.append(part)
-    return parts
+        yield part
 
 
-def _read(db: Database, resource: Resource, folder: Path) -> Lexicon:
-    nodes = np.array(db.read("snapshots/nodes", resource=resource.name)[0]["nodes"], np.int64)
-    parts = [SENSES.empty_table()]
-    with progress(f"Indexing {resource.name}", len(nodes), "senses") as advance:
-        for first in range(0, len(nodes), BATCH):
-            senses = db.read("snapshots/senses", nodes=nodes[first : first + BATCH].tolist())[0]["senses"]
-            parts.append(pa.Table.from_struct_array(pa.array(senses, pa.struct(SENSES))))
-            advance(len(senses))
-    table = pa.concat_tables(parts)
-    order = pc.sort_indices(table["id"]).to_numpy()
-    nodes = nodes[order]
-    cached_array(folder / "nodes", lambda: nodes)
+def _read(db: Database, resource: Resource, folder: Path) -> None:
+    require_memory(f"Indexing {resource.name}", lemmas=resource.senses, edges=3 * resource.relations)
+    nodes = cached_array(folder / "nodes", lambda: _nodes_by_id(db, resource.name))
+
+    def senses() -> Iterator[pa.RecordBatch]:
+        with progress(f"Indexing {resource.name}", len(nodes), "senses") as advance:
+            for chunk in _pieces(nodes, CHUNK):
+                parts = (
+                    db.read("snapshots/senses", nodes=some.tolist())[0]["senses"] for some in _pieces(chunk)
+                )
+                yield pa.RecordBatch.from_struct_array(
+                    pa.concat_arrays([pa.array(part, pa.struct(SENSES)) for part in parts])
+                )
+                advance(len(chunk))
 
     def edges(query: str, schema: pa.Schema) -> pa.Table:
         tables = [pa.table(part, schema) for part in read_edges(db, query, nodes)]
@@ -85,4 +86,16 @@ def _read(db: Database, resource: Resource, folder: Path) -> Lexicon:
         pos, form, lemma = zip(*(text.split("\t", 2) for text in row["forms"]), strict=True)
         forms.append(pa.table({"form": form, "lemma": lemma, "pos": [each or None for each in pos]}, FORMS))
     relations, categories = edges("snapshots/relations", RELATIONS), edges("snapshots/categories", CATEGORIES)
-    return Lexicon.from_tables(resource, table.take(order), relations, categories, pa.concat_tables(forms))
+    save_lexicon(folder, resource, senses(), relations, categories, pa.concat_tables(forms))
+    pa.default_memory_pool().release_unused()
+
+
+def _nodes_by_id(db: Database, name: str) -> Array:
+    nodes = np.sort(np.array(db.read("snapshots/nodes", resource=name)[0]["nodes"], np.int64))
+    parts = (db.read("snapshots/ids", nodes=some.tolist())[0]["ids"] for some in _pieces(nodes))
+    ids = pa.chunked_array([pa.array(part, pa.large_string()) for part in parts], pa.large_string())
+    return np.asarray(nodes[pc.sort_indices(ids).to_numpy()])
+
+
+def _pieces(nodes: Array, size: int = BATCH) -> Iterator[Array]:
+    return (nodes[first : first + size] for first in range(0, len(nodes), size))

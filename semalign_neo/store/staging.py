@@ -12,6 +12,7 @@ import msgspec
 
 from semalign_neo.errors import InputError
 from semalign_neo.lexicon import fill_ranks, stored_fields
+from semalign_neo.numbering import Numbering
 from semalign_neo.progress import progress
 from semalign_neo.records import Form, Record, Resource, Sense, SpareRow
 from semalign_neo.store.database import Database
@@ -22,6 +23,8 @@ BATCH = 5_000
 EDGE_BATCH = 25_000
 LONGEST_NAME = 1_000  # of an id or lemma: Neo4j indexes at most 8 kB
 
+Word = tuple[str, str | None]  # a lemma and its part of speech
+
 
 class Stage:
     """One resource on its way in."""
@@ -31,23 +34,25 @@ class Stage:
         self.skipped: Counter[str] = Counter()
         self.relations = 0
         self.sample: list[str] = []  # the first glosses
-        self._number: dict[str, int] = {}  # by id, in order of arrival
-        self._hashes = array("q")
-        self._nodes = array("q")
-        self._shared: dict[Any, int] = {}  # the nodes of lemmas and categories
-        self._ranks: Counter[tuple[str, str | None]] = Counter()
+        self._ids, self._words, self._categories = Numbering(), Numbering(), Numbering()
+        # By those numbers:
+        self._contents, self._nodes = array("q"), array("q")
+        self._uses, self._lemma_nodes = array("i"), array("q")
+        self._category_nodes = array("q")
         self._relations_seen = 0
 
     def __len__(self) -> int:
-        return len(self._number)
+        return len(self._ids)
 
     def add(self, records: Iterable[Record]) -> None:
         """Write the records, reading the next batch while the server takes the last."""
         with tempfile.TemporaryFile() as spool, ThreadPoolExecutor(1) as writer:
             last: Future[None] | None = None
-            for senses, others in self._batches(records):
+            for read, others in _batches(records):
+                first, senses = len(self), self._new(read, others)
+                words = self._rank(senses)
                 relations = [
-                    (self._number[s.id], *each) for s in senses for each in dict.fromkeys(s.relations)
+                    (n, *each) for n, s in enumerate(senses, first) for each in dict.fromkeys(s.relations)
                 ]
                 self._relations_seen += len(relations)
                 spool.write(msgspec.json.encode(relations) + b"\n")
@@ -57,7 +62,7 @@ class Stage:
                 ]
                 if last:
                     last.result()
-                last = writer.submit(self._write, senses, rows, others)
+                last = writer.submit(self._write, senses, rows, words, others)
             if last:
                 last.result()
             spool.seek(0)
@@ -66,7 +71,7 @@ class Stage:
     def commit(self, resource: Resource, private: dict[str, str]) -> None:
         """Make the staged resource the real one, unless something of the user's own would be lost."""
         for node in self._db.read("resources/attached", resource=self._name, known=KNOWN_PROPERTIES):
-            if node["id"] not in self._number:
+            if self._ids.get(node["id"]) is None:
                 raise InputError(
                     f"You added edges or properties to {node['name']}, and {self._origin} has no sense to move "
                     "them to. Delete them, or import under another --name."
@@ -75,40 +80,39 @@ class Stage:
         properties = msgspec.structs.asdict(resource) | private | pointers
         self._db.write("staging/commit", properties=properties, generation=self._generation)
 
-    def _batches(self, records: Iterable[Record]) -> Iterator[tuple[list[Sense], list[Form | SpareRow]]]:
-        senses: list[Sense] = []
-        others: list[Form | SpareRow] = []
-        for record in records:
-            if not isinstance(record, Sense):
-                others.append(record)
-            elif self._is_new(record):
-                fill_ranks(record, self._ranks)
-                senses.append(record)
-            elif record.row:
-                others.append(SpareRow(record.row, record.position, record.id))
-            if len(senses) == BATCH or len(others) == EDGE_BATCH:
-                yield senses, others
-                senses, others = [], []
-        yield senses, others
-
-    def _is_new(self, sense: Sense) -> bool:
-        content = hash((sense.gloss, sense.pos, *sense.lemmas))
-        if (earlier := self._number.get(sense.id)) is not None:
-            if self._hashes[earlier] != content:
+    def _new(self, senses: list[Sense], others: list[Form | SpareRow]) -> list[Sense]:
+        """Those not met before. The rows of the rest join `others`."""
+        new = []
+        for sense, number in zip(senses, self._ids.add(each.id for each in senses).tolist(), strict=True):
+            content = hash((sense.gloss, sense.pos, *sense.lemmas))
+            if max(map(len, (sense.id, *sense.lemmas))) > LONGEST_NAME:
+                raise self._error(
+                    sense, f"an id or a lemma is longer than the limit of {LONGEST_NAME:,} characters."
+                )
+            if number == len(self._contents):
+                self._contents.append(content)
+                new.append(sense)
+            elif self._contents[number] == content:
+                self.skipped["repeated entry"] += 1
+                others += [SpareRow(sense.row, sense.position, sense.id)] if sense.row else []
+            else:
                 raise self._error(
                     sense, f"the id {sense.id!r} already names a different sense. Give each its own."
                 )
-            self.skipped["repeated entry"] += 1
-            return False
-        if max(map(len, (sense.id, *sense.lemmas))) > LONGEST_NAME:
-            raise self._error(
-                sense, f"an id or a lemma is longer than the limit of {LONGEST_NAME:,} characters."
-            )
-        self._number[sense.id] = len(self._hashes)
-        self._hashes.append(content)
-        if len(self.sample) < 300:
-            self.sample.append(sense.gloss)
-        return True
+        self.sample += [sense.gloss for sense in new[: 300 - len(self.sample)]]
+        return new
+
+    def _rank(self, senses: list[Sense]) -> dict[Word, int]:
+        """Give ranks to the senses that have none. Returns their words, each with its number."""
+        words = dict.fromkeys((lemma, sense.pos) for sense in senses for lemma in sense.lemmas)
+        numbers = dict(zip(words, self._words.add(words).tolist(), strict=True))
+        self._uses.extend([0] * (len(self._words) - len(self._uses)))
+        seen = Counter({word: self._uses[number] for word, number in numbers.items()})
+        for sense in senses:
+            fill_ranks(sense, seen)
+        for word, number in numbers.items():
+            self._uses[number] = seen[word]
+        return numbers
 
     def _error(self, sense: Sense, cause: str) -> InputError:
         return InputError(f"{', '.join(filter(None, (self._origin, sense.place)))}: {cause}")
@@ -119,25 +123,33 @@ class Stage:
         )
         return rows[0]["nodes"] if rows else None
 
-    def _write(self, senses: list[Sense], rows: list[dict[str, Any]], others: list[Form | SpareRow]) -> None:
+    def _write(
+        self,
+        senses: list[Sense],
+        rows: list[dict[str, Any]],
+        numbers: dict[Word, int],
+        others: list[Form | SpareRow],
+    ) -> None:
         nodes = self._run("senses", rows=rows)
         self._nodes.extend(nodes)
         starts, words, ranks, members, categories = [], [], [], [], []
         for node, sense in zip(nodes, senses, strict=True):
             starts += [node] * len(sense.lemmas)
-            words += [(lemma, sense.pos) for lemma in sense.lemmas]
+            words += [numbers[lemma, sense.pos] for lemma in sense.lemmas]
             ranks += sense.ranks
             for category in dict.fromkeys(sense.categories):
                 members.append(node)
                 categories.append(category)
-        if new := [word for word in dict.fromkeys(words) if word not in self._shared]:
-            made = self._run("lemmas", rows=[(form, key(form), pos) for form, pos in new])
-            self._shared.update(zip(new, made, strict=True))
-        self._run("lexicalizations", starts=starts, ends=[self._shared[word] for word in words], ranks=ranks)
-        if names := [name for name in dict.fromkeys(categories) if name not in self._shared]:
-            self._shared.update(zip(names, self._run("categories", names=names), strict=True))
+        if new := [word for word, number in numbers.items() if number >= len(self._lemma_nodes)]:
+            self._lemma_nodes.extend(self._run("lemmas", rows=[(form, key(form), pos) for form, pos in new]))
+        self._run("lexicalizations", starts=starts, ends=[self._lemma_nodes[n] for n in words], ranks=ranks)
         if members:
-            self._run("memberships", starts=members, ends=[self._shared[name] for name in categories])
+            groups = self._categories.add(categories).tolist()
+            names = {
+                name: 0 for name, n in zip(categories, groups, strict=True) if n >= len(self._category_nodes)
+            }
+            self._category_nodes.extend(self._run("categories", names=list(names)))
+            self._run("memberships", starts=members, ends=[self._category_nodes[n] for n in groups])
         if spare := [msgspec.structs.asdict(each) for each in others if isinstance(each, SpareRow)]:
             self._run("spare_rows", rows=spare)
         if forms := [each for each in others if isinstance(each, Form)]:
@@ -147,7 +159,8 @@ class Stage:
         with progress("Writing relations", self._relations_seen, "relations") as advance:
             for line in spool:
                 relations = msgspec.json.decode(line)
-                found = [each for each in relations if each[2] in self._number]
+                targets = self._ids.find(each[2] for each in relations).tolist()
+                found = [(*each[:2], end) for each, end in zip(relations, targets, strict=True) if end >= 0]
                 self.skipped += Counter({"dangling relation target": len(relations) - len(found)})
                 self.relations += len(found)
                 for first in range(0, len(found), EDGE_BATCH):
@@ -155,7 +168,21 @@ class Stage:
                     self._run(
                         "relations",
                         starts=[self._nodes[number] for number in starts],
-                        ends=[self._nodes[self._number[end]] for end in ends],
+                        ends=[self._nodes[end] for end in ends],
                         types=types,
                     )
                 advance(len(relations))
+
+
+def _batches(records: Iterable[Record]) -> Iterator[tuple[list[Sense], list[Form | SpareRow]]]:
+    senses: list[Sense] = []
+    others: list[Form | SpareRow] = []
+    for record in records:
+        if isinstance(record, Sense):
+            senses.append(record)
+        else:
+            others.append(record)
+        if len(senses) == BATCH or len(others) == EDGE_BATCH:
+            yield senses, others
+            senses, others = [], []
+    yield senses, others

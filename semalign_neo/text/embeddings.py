@@ -3,6 +3,7 @@
 import hashlib
 import uuid
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -27,11 +28,14 @@ def look_up(folder: Path, keys: np.ndarray) -> Iterator[tuple[np.ndarray, np.nda
     """Yield (positions in the sorted `keys`, their vectors), a chunk at a time."""
     for path in folder.glob("*.npy"):
         try:
-            chunk = np.load(path, mmap_mode="r")
+            held = _keys(path)
+            positions = np.searchsorted(keys, held).clip(max=len(keys) - 1)
+            if (found := keys[positions] == held).any():
+                yield positions[found], np.load(str(path), mmap_mode="r")["vectors"][0][found]
         except (OSError, ValueError, EOFError):  # cleared meanwhile, or cut short by a power failure
             continue
-        held = np.asarray(chunk["keys"][0])
-        positions = np.searchsorted(keys, held).clip(max=len(keys) - 1)
-        found = keys[positions] == held
-        if found.any():
-            yield positions[found], chunk["vectors"][0][found]
+
+
+@lru_cache(4096)
+def _keys(path: Path) -> np.ndarray:
+    return np.array(np.load(str(path), mmap_mode="r")["keys"][0])

@@ -2,7 +2,8 @@
 
 import hashlib
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import cache as once
 from functools import cached_property
 from importlib.util import find_spec
@@ -18,10 +19,18 @@ from semalign_neo.workers import map_blocks
 
 ENGLISH = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# Better, and about seven times slower.
+LARGE = {
+    ENGLISH: "sentence-transformers/all-mpnet-base-v2",
+    MULTILINGUAL: "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+}
+SMALL = {large: small for small, large in LARGE.items()}
 # The shipped models were fitted to these very weights.
 _PINNED = {
     ENGLISH: ("751bff37182d3f1213fa05d7196b954e230abad9", ("onnx/model_quantized.onnx",)),
     MULTILINGUAL: ("e8f8c211226b894fcb81acc59f3b34ba3efd5f42", ("model.safetensors",)),
+    LARGE[ENGLISH]: ("e8c3b32edf5434bc2275fc9bab85f82640a19130", ("model.safetensors",)),
+    LARGE[MULTILINGUAL]: ("4328cf26390c98c5e3c738b4460a05b95f4911f5", ("model.safetensors",)),
 }
 _BLOCK = 128
 _SAVE_SECONDS = 20
@@ -34,7 +43,7 @@ class Encoder:
     def __init__(self, model: str, cache: Path | None = None) -> None:
         self.model = model
         self.cache = cache
-        self._files = _model_files(model)
+        self._files = model_files(model)
 
     @cached_property
     def name(self) -> str:
@@ -44,16 +53,23 @@ class Encoder:
         with self._files.weights.open("rb") as file:
             return f"{Path(self.model).name}@{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}"
 
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
-        """One float16 unit row for each text."""
+    def fetch(self) -> None:
+        """Download the model now, unless that has been done."""
+        _ = self._files.weights
+
+    def encode(self, texts: Sequence[str], advance: Callable[[int], object] | None = None) -> np.ndarray:
+        """One float16 unit row for each text. With `advance`, a bar of the caller's shows the progress."""
         if not len(texts):
             return self.encode([""])[:0]
         keys, first, order = np.unique(text_keys(texts), return_index=True, return_inverse=True)
         vectors = np.empty((0, 0), np.float16)
-        for positions, found in self._vectors(keys, first, texts):
-            if not vectors.size:
-                vectors = np.empty((len(texts), found.shape[1]), np.float16)
-            vectors[first[positions]] = found
+        uses = np.bincount(order)
+        with nullcontext(advance) if advance else progress("Encoding", len(texts), "texts") as step:
+            for positions, found in self._vectors(keys, first, texts):
+                if not vectors.size:
+                    vectors = np.empty((len(texts), found.shape[1]), np.float16)
+                vectors[first[positions]] = found
+                step(int(uses[positions].sum()))
         repeats = np.flatnonzero(first[order] != np.arange(len(texts)))
         vectors[repeats] = vectors[first[order[repeats]]]
         return vectors
@@ -61,7 +77,7 @@ class Encoder:
     @property
     def knows_only_english(self) -> bool:
         if self.model in _PINNED:
-            return self.model == ENGLISH
+            return self.model in (ENGLISH, LARGE[ENGLISH])
         import tokenizers
 
         words = tokenizers.Tokenizer.from_str(_network(self.model, self.name).tokenizer).compile()
@@ -83,16 +99,14 @@ class Encoder:
         blocks = [[texts[index][:_MAX_CHARACTERS] for index in first[part]] for part in parts]
         unsaved: list[tuple[np.ndarray, np.ndarray]] = []
         due = time.monotonic() + _SAVE_SECONDS
-        with progress("Encoding", len(wanted), "texts") as advance:
-            results = map_blocks(Network.encode, _network(self.model, self.name), blocks)
-            for part, found in zip(parts, results, strict=True):
-                if folder:
-                    unsaved.append((keys[part], found))
-                    if part is parts[-1] or time.monotonic() > due:
-                        add_chunk(folder, *map(np.concatenate, zip(*unsaved, strict=True)))
-                        unsaved, due = [], time.monotonic() + _SAVE_SECONDS
-                advance(len(part))
-                yield part, found
+        results = map_blocks(Network.encode, _network(self.model, self.name), blocks)
+        for part, found in zip(parts, results, strict=True):
+            if folder:
+                unsaved.append((keys[part], found))
+                if part is parts[-1] or time.monotonic() > due:
+                    add_chunk(folder, *map(np.concatenate, zip(*unsaved, strict=True)))
+                    unsaved, due = [], time.monotonic() + _SAVE_SECONDS
+            yield part, found
 
 
 def choose_encoder(language: str | None, name: str | None, cache: Path | None) -> Encoder | None:
@@ -111,7 +125,7 @@ def choose_encoder(language: str | None, name: str | None, cache: Path | None) -
         return encoder
     if english:
         return Encoder(ENGLISH, cache)
-    if find_spec("onnx") and find_spec("safetensors"):
+    if has_multilingual_extra():
         return Encoder(MULTILINGUAL, cache)
     _say_once(
         f"Glosses are compared by their words and characters, as {language_is}. A sentence encoder for "
@@ -120,13 +134,17 @@ def choose_encoder(language: str | None, name: str | None, cache: Path | None) -
     return None
 
 
+def has_multilingual_extra() -> bool:
+    return find_spec("stopwordsiso") is not None
+
+
 _say_once = once(say)
 
 
-def _model_files(model: str) -> ModelFiles:
+def model_files(model: str) -> ModelFiles:
     return ModelFiles(model, *_PINNED.get(model, ()))
 
 
 @once
 def _network(model: str, _version: str) -> Network:
-    return _model_files(model).load()
+    return model_files(model).load()

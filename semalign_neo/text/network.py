@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,11 +11,14 @@ from typing import Any
 import numpy as np
 
 from semalign_neo.errors import InputError, SemAlignError
+from semalign_neo.files import fingerprint, whole_file
+from semalign_neo.machine import downloads_folder
 from semalign_neo.progress import say
 
 MAX_TOKENS = 128
 _WEIGHTS = ("onnx/model.onnx", "model.onnx", "model.safetensors")
 _TOKENIZER, _SETTINGS, _POOLING = "tokenizer.json", "config.json", "1_Pooling/config.json"
+_GRAPHS = 1  # raise it when the same weights would give another graph
 _STARTING = threading.Lock()
 
 
@@ -127,11 +131,14 @@ class ModelFiles:
         return Network(graph, tokenizer, first_token)
 
     def _converted(self) -> bytes:
-        try:
-            from semalign_neo.text.transformer import onnx_graph
-        except ImportError as error:
-            raise InputError(
-                f"The encoder {self.name} comes as safetensors, which needs an extra: "
-                "run pip install '.[multilingual]' in the checkout."
-            ) from error
-        return onnx_graph(self.weights, self._need(_SETTINGS), MAX_TOKENS)
+        """Converting takes seconds, so a pinned model's graph is kept with the downloads."""
+        kept = downloads_folder() / "encoders" / f"{fingerprint(_GRAPHS, self.name, self.revision)}.onnx"
+        if self.revision and kept.exists():
+            return kept.read_bytes()
+        from semalign_neo.text.transformer import onnx_graph
+
+        graph = onnx_graph(self.weights, self._need(_SETTINGS), MAX_TOKENS, known=bool(self.revision))
+        if self.revision:
+            with suppress(OSError), whole_file(kept) as draft:  # the folder may be shared, and read-only
+                draft.write_bytes(graph)
+        return graph

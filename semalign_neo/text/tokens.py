@@ -54,7 +54,7 @@ def stop_words(language: str | None) -> frozenset[str]:
     return _STOP_WORDS.get(language or "", frozenset())
 
 
-token_key = lru_cache(maxsize=500_000)(key)
+token_key = lru_cache(maxsize=200_000)(key)
 
 
 def looks_english(glosses: Iterable[str]) -> bool:

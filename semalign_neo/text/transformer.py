@@ -21,8 +21,11 @@ _FAMILIES = {
 _CONTRIBUTED = ("Gelu", "MatMulIntegerToFloat", "MultiHeadAttention")
 
 
-def onnx_graph(weights: Path, settings: Path, max_tokens: int) -> bytes:
-    """A graph from the `input_ids` of one text to its token vectors."""
+def onnx_graph(weights: Path, settings: Path, max_tokens: int, known: bool) -> bytes:
+    """A graph from the `input_ids` of one text to its token vectors.
+
+    Wide models can have outliers that int8 cannot hold, so they stay in floats unless `known` to bear it.
+    """
     config = json.loads(settings.read_bytes())
     family = config.get("model_type")
     if family not in _FAMILIES or config.get("hidden_act") != "gelu":
@@ -36,12 +39,12 @@ def onnx_graph(weights: Path, settings: Path, max_tokens: int) -> bytes:
         .replace(".beta", ".bias"): array
         for name, array in load_file(weights).items()
     }
-    return _Builder(named, config).transformer(max_tokens)
+    return _Builder(named, config, known or config["hidden_size"] <= 384).transformer(max_tokens)
 
 
 class _Builder:
-    def __init__(self, weights: dict[str, np.ndarray], config: dict[str, Any]) -> None:
-        self.weights, self.config = weights, config
+    def __init__(self, weights: dict[str, np.ndarray], config: dict[str, Any], int8: bool) -> None:
+        self.weights, self.config, self.int8 = weights, config, int8
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
@@ -103,7 +106,7 @@ class _Builder:
 
     def dense(self, tokens: str, name: str) -> str:
         weight, bias = self.layer(name)
-        if self.config["hidden_size"] > 384:  # wider models have outliers that int8 cannot hold
+        if not self.int8:
             return self.node("Add", self.node("MatMul", tokens, weight.T), bias)
         # Each token and each column has its own scale. Seven-bit weights cannot saturate AVX2's products.
         scales = np.abs(weight).max(axis=1).clip(1e-12) / 63

@@ -6,7 +6,7 @@ A feature module has `compute(table, names)`, which returns at least the named c
 # Names that stand for several columns.
 GROUPS = {"pos": ["noun", "verb", "adjective", "adverb"], "sense_index": ["source_index", "target_index"]}
 # The gloss features: similarities, their blend among its rivals, and those that change sign with the direction.
-SIMILARITIES = ("encoder", "words", "characters")
+SIMILARITIES = ("encoder", "widened", "words", "characters")
 RIVALRY = (
     *("blend", "lower_margin", "higher_margin", "lower_share", "higher_share", "mutual_share"),
     *("assigned", "log_assigned", "fewer_senses", "more_senses", "one_unrivalled", "both_unrivalled"),
@@ -19,7 +19,6 @@ COLUMNS = {
     **dict.fromkeys(("definitional", "ppr", "definitional_paper", "ppr_paper"), "definitional"),
     "structural": "structural",
     "distance": "distance",
-    "described": "described",
     **dict.fromkeys(GLOSS_FEATURES, "gloss"),
     **dict.fromkeys(("cos", "examples"), "cosine"),
     **dict.fromkeys((*GROUPS["pos"], *GROUPS["sense_index"], "translations", "domains"), "further"),

@@ -14,8 +14,8 @@ from semalign_neo.arrays import Array
 from semalign_neo.engines.graph import Graph
 from semalign_neo.files import cached_array, fingerprint
 from semalign_neo.lexicon import Lexicon
+from semalign_neo.ontologization.disambiguators import PHI, monosemous_senses
 from semalign_neo.ontologization.network import network
-from semalign_neo.ontologization.ontologize import PHI, monosemous_senses
 from semalign_neo.ontologization.references import content_words
 from semalign_neo.ontologization.vocabulary import MENTIONS
 
@@ -54,10 +54,12 @@ def _monosemous_network(comparison: Comparison, lexicon: Lexicon, phi: int) -> A
     def edges() -> Array:
         assert comparison.networks
         vocabulary = comparison.networks.vocabulary(lexicon)
-        mentions = content_words(vocabulary).mentions
-        ends = monosemous_senses(vocabulary, mentions, phi)
-        graph = network(lexicon, (mentions.gloss[ends >= 0], ends[ends >= 0]))
-        return np.array(graph.edges(), np.int32)
+        parts = []
+        for words in content_words(vocabulary):
+            ends = monosemous_senses(vocabulary, words.mentions, phi)
+            parts.append(np.array([words.mentions.gloss, ends], np.int32)[:, ends >= 0])
+        start, end = np.hstack(parts)
+        return np.array(network(lexicon, (start, end)).edges(), np.int32)
 
     name = fingerprint("monosemous", MENTIONS, lexicon.fingerprint, phi)
     return np.asarray(cached_array(comparison.cache and comparison.cache / "mentions" / name, edges))

@@ -1,10 +1,10 @@
-"""Gloss features: three similarities, their blend, and how the blend fares against the pair's rivals.
+"""Gloss features: four similarities, their blend, and how the blend fares against the pair's rivals.
 
 All are worked out word by word. A pair that shares several words takes the one in which it fares best.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,17 +13,21 @@ import numpy as np
 from semalign_neo.alignment.candidates import Candidates, best_rival
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.features import GLOSS_FEATURES, SIMILARITIES
-from semalign_neo.alignment.features.table import FeatureTable
-from semalign_neo.alignment.features.wording import Texts, wordings
+from semalign_neo.alignment.features.context import Context, contexts
+from semalign_neo.alignment.features.table import BLOCK, FeatureTable
+from semalign_neo.alignment.features.wording import Texts, further_stop_words, vectorizer
 from semalign_neo.arrays import Array, best_of_each, pack, unpack
 from semalign_neo.lexicon import Lexicon
+from semalign_neo.progress import duration, say
 from semalign_neo.records import PARTS_OF_SPEECH
 from semalign_neo.similarity.glosses import similarities
 from semalign_neo.similarity.rivalry import sinkhorn, softmax_shares
 from semalign_neo.text.glosses import content_words
+from semalign_neo.workers import threads
 
-VERSION = 4  # raise it when the same glosses would give other values
-_BLEND = {"encoder": 0.5, "words": 0.25, "characters": 0.25, "pos_doubt": -0.1}
+VERSION = 5  # raise it when the same glosses would give other values
+_BLEND = {"encoder": 0.2, "widened": 0.4, "words": 0.2, "characters": 0.2, "pos_doubt": -0.1}
+_SECONDS, _LARGE_SECONDS = 0.007, 0.022  # for a sense, on one slow core
 _VERBATIM = 0.95  # character similarity above which a gloss is a copy
 _NOUN, _VERB = map(PARTS_OF_SPEECH.index, ("noun", "verb"))
 _FIRST_WORDS = {"to": _VERB, "a": _NOUN, "an": _NOUN, "the": _NOUN}
@@ -50,7 +54,7 @@ class _Cells:
 
 def compute(table: FeatureTable, names: Sequence[str]) -> dict[str, Array]:
     comparison = table.comparison
-    everything, encoder = comparison.candidates, comparison.encoder
+    everything, large = comparison.candidates, comparison.large_encoder
 
     def score(sources: Array, targets: Array) -> dict[str, Array]:
         candidates = everything.around(everything.find(sources, targets))
@@ -62,23 +66,47 @@ def compute(table: FeatureTable, names: Sequence[str]) -> dict[str, Array]:
         best = best_of_each(cells.pair, columns["assigned"])[candidates.find(sources, targets)]
         return {name: values[best].astype(np.float32) for name, values in columns.items()}
 
-    return table.cached(GLOSS_FEATURES, (VERSION, encoder and encoder.name), score)
+    _announce(table)
+    encoders = [encoder and encoder.name for encoder in (comparison.encoder, large)]
+    quoted = comparison.quoted and comparison.quoted.fingerprint
+    made_from = VERSION, encoders, quoted, sorted(further_stop_words(comparison))
+    return table.cached(GLOSS_FEATURES, made_from, score, BLOCK // 8 if large else BLOCK)
+
+
+def _announce(table: FeatureTable) -> None:
+    comparison, senses = table.comparison, sum(table.candidates.senses)
+    seconds = senses * (_SECONDS + _LARGE_SECONDS * bool(comparison.large_encoder)) / threads()
+    if comparison.encoder and seconds > 10:
+        say(
+            f"Comparing the glosses of {senses:,} senses takes about {duration(seconds)}, less what is cached."
+        )
 
 
 def _measures(comparison: Comparison, candidates: Candidates, cells: _Cells) -> dict[str, Array]:
-    texts = Texts()
+    texts, headwords = Texts(comparison), _headwords(comparison, candidates)
     (sources, i), (targets, j) = (
         np.unique(rows, return_inverse=True) for rows in (cells.source, cells.target)
     )
-    left, right = wordings(comparison.source, sources, texts), wordings(comparison.target, targets, texts)
-    headwords = _headwords(comparison, candidates, texts.words.get)
-    vectors = texts.vectors(comparison)
+    sides = [
+        contexts(lexicon, rows, comparison.quoted)
+        for lexicon, rows in ((comparison.source, sources), (comparison.target, targets))
+    ]
+    left, right = (list(map(texts.wording, side)) for side in sides)
+    vectors = texts.vectors()
+    wide_rows, wide_columns = (
+        _widened(comparison, side, pack(cells.word, at), headwords)
+        for side, at in zip(sides, (i, j), strict=True)
+    )
     columns = {name: np.empty(len(i), np.float32) for name in (*SIMILARITIES, "coverage")}
     for span in np.split(np.arange(len(i)), np.flatnonzero(np.diff(cells.word)) + 1):
         (ours, row), (theirs, column) = (np.unique(each[span], return_inverse=True) for each in (i, j))
         senses = [left[k] for k in ours], [right[k] for k in theirs]
-        for name, matrix in similarities(*vectors, *senses, headwords[cells.word[span[0]]]).items():
+        parts = content_words(" ".join(headwords[cells.word[span[0]]]), comparison.language)
+        headword = {texts.words[part] for part in parts if part in texts.words}
+        for name, matrix in similarities(*vectors, *senses, headword).items():
             columns[name][span] = matrix[row, column]
+        one, other = wide_rows[np.unique(cells.row[span])], wide_columns[np.unique(cells.column[span])]
+        columns["widened"][span] = (one.astype(np.float32) @ other.astype(np.float32).T)[row, column]
     sizes = [
         np.array([(len(each.grams), min(each.clauses, 4)) for each in side])[at]
         for side, at in ((left, i), (right, j))
@@ -93,17 +121,22 @@ def _measures(comparison: Comparison, candidates: Candidates, cells: _Cells) -> 
     }
 
 
-def _headwords(
-    comparison: Comparison, candidates: Candidates, row_of: Callable[[str], int | None]
-) -> dict[int, set[int]]:
-    found: dict[int, set[int]] = defaultdict(set)
+def _widened(
+    comparison: Comparison, senses: list[Context], lines: Array, headwords: dict[int, set[str]]
+) -> Array:
+    """A vector for each row, or each column: that is, for each distinct word and sense in `lines`."""
+    words, at = unpack(np.unique(lines))
+    texts = [senses[k].widened(headwords[word]) for word, k in zip(words.tolist(), at.tolist(), strict=True)]
+    return vectorizer(comparison, comparison.large_encoder or comparison.encoder)(texts)
+
+
+def _headwords(comparison: Comparison, candidates: Candidates) -> dict[int, set[str]]:
+    """Each word's spellings in the two resources, as keys."""
+    found: dict[int, set[str]] = defaultdict(set)
     for lexicon, entries in ((comparison.source, candidates.row), (comparison.target, candidates.column)):
         words, entries = unpack(np.unique(pack(candidates.word, entries)))
-        for word, form in set(
-            zip(words.tolist(), lexicon.entries["word"].take(entries).to_pylist(), strict=True)
-        ):
-            rows = map(row_of, content_words(form, comparison.language))
-            found[word] |= {row for row in rows if row is not None}
+        for word, form in zip(words.tolist(), lexicon.entries["word"].take(entries).to_pylist(), strict=True):
+            found[word].add(form)
     return found
 
 

@@ -22,7 +22,7 @@ from semalign_neo.records import INVERSE, RELATIONS
 
 SHIPPED = Path(__file__).parents[1] / "models"
 PENALTY = 10.0
-GRAPH_FEATURES = ("described", "definitional", "ppr", "structural", "distance")
+GRAPH_FEATURES = ("definitional", "ppr", "structural", "distance")
 _FEW = 0.02
 _TURNED = np.array([RELATIONS.index(INVERSE[name]) for name in RELATIONS])
 _RELATION_INPUTS = (*SIMILARITIES, "lower_margin", "lower_share", "assigned", *DIRECTED)
@@ -114,7 +114,9 @@ class Gloss(Method):
         shipped = _shipped("joint" if self.parameters.get("graphs") else "gloss")
         models = self.parameters["models"] or shipped.method.parameters["models"]
         kind = evidence(comparison)
-        found = [name for name in (f"{comparison.language} {kind}", kind) if name in models]
+        # The two sizes of encoder are on one scale, so a user's model for either serves both.
+        kinds = (kind, "encoder", "large encoder") if comparison.encoder else (kind,)
+        found = [name for each in kinds for name in (f"{comparison.language} {each}", each) if name in models]
         if not found:
             raise InputError(
                 f"This model was fitted with {' and '.join(map(str, models))}, and this run has {kind}. "
@@ -131,7 +133,7 @@ class Gloss(Method):
 
 
 class Joint(Gloss):
-    """`gloss`, with both papers' graph measures and the descriptions that ontologization encodes."""
+    """`gloss`, with both papers' graph measures."""
 
     name = "joint"
     defaults: ClassVar[dict[str, Any]] = Gloss.defaults | {"graphs": True}
@@ -158,7 +160,7 @@ class Joint(Gloss):
 
 
 def evidence(comparison: Comparison) -> str:
-    return "encoder" if comparison.encoder else "characters"
+    return "large encoder" if comparison.large_encoder else "encoder" if comparison.encoder else "characters"
 
 
 @cache
