@@ -19,12 +19,15 @@ class Timed(NamedTuple):
     result: Any
 
 
+def command_line(db: sa.Database, *words: object) -> list[str]:
+    return [sys.executable, "-m", "semalign_neo", "--json", f"--db={db.folder}", *map(str, words)]
+
+
 def timed(db: sa.Database, *words: object) -> Timed:
     """Run one command on an open embedded database."""
     server = json.loads(ServerFolder(db.folder).process.read_text())["pid"]
-    line = [sys.executable, "-m", "semalign_neo", "--json", f"--db={db.folder}", *map(str, words)]
     began, peak, output = time.perf_counter(), 0, b""
-    command = subprocess.Popen(line, stdout=subprocess.PIPE)
+    command = subprocess.Popen(command_line(db, *words), stdout=subprocess.PIPE)
     while command.returncode is None:
         with suppress(psutil.NoSuchProcess):
             own = psutil.Process(command.pid)
