@@ -31,7 +31,7 @@ def main() -> None:
     alone = [
         ("import", wiktionary),
         ("readers", "--size=10000"),
-        ("mediawiki",),
+        ("mediawiki", options.data),
         ("reuse", f"--data={options.data}"),
         ("scale",),
     ]

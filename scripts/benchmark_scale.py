@@ -8,17 +8,23 @@ import argparse
 import os
 import shutil
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper, save
+from scipy.sparse import csr_array
 from timing import Timed, timed
 
 import semalign_neo as sa
+from semalign_neo.engines.batch import BatchEngine
+from semalign_neo.engines.graph import Graph
+from semalign_neo.ontologization.ontologize import semantic_network
 from semalign_neo.store.snapshots import load_lexicon
 from semalign_neo.text.encoder import ENGLISH, model_files
 
 WIKTIONARY = 340_000
+WALKS = 320
 HEADER = """| Senses | Step | Seconds | Peak GB with the server | Cost | Over the small run's |
 |--:|---|--:|--:|--:|--:|"""
 
@@ -92,7 +98,23 @@ def measure(folder: Path, senses: int, options: argparse.Namespace) -> dict[str,
             )
             cost = 1e9 * run.seconds / run.result["sources"] / linked.result["edges"]
             steps[name] = run, cost, "ns a signature and edge"
-    return steps
+        graph = semantic_network(db, load_lexicon(db, "generated"))
+    seconds = kernel_seconds(graph)
+    cost = 1e9 * seconds / WALKS / linked.result["edges"]
+    return steps | {
+        "The kernel alone, on one core": (Timed(seconds, 0, None), cost, "ns a signature and edge")
+    }
+
+
+def kernel_seconds(graph: Graph) -> float:
+    """Without the costs that any run has, which flatter a large one."""
+    starts = np.random.default_rng(0).integers(graph.size, size=WALKS)
+    seeds = csr_array((np.ones(WALKS), starts, np.arange(WALKS + 1)), shape=(WALKS, graph.size))
+    landmarks = np.arange(0, graph.size, graph.size // 20_000 + 1)
+    BatchEngine().signatures(graph, seeds[:1], landmarks)
+    began = time.perf_counter()
+    BatchEngine().signatures(graph, seeds, landmarks)
+    return time.perf_counter() - began
 
 
 def main() -> None:
@@ -109,7 +131,8 @@ def main() -> None:
     for senses in (options.senses, options.senses * options.factor):
         with tempfile.TemporaryDirectory() as folder:
             for name, (run, cost, unit) in measure(Path(folder), senses, options).items():
-                figures = f"{run.seconds:.0f} | {run.gigabytes:.1f} | {cost:.3g} {unit}"
+                peak = f"{run.gigabytes:.1f}" if run.gigabytes else ""
+                figures = f"{run.seconds:.0f} | {peak} | {cost:.3g} {unit}"
                 print(
                     f"| {senses:,} | {name} | {figures} | {cost / small.setdefault(name, cost):.2f} |",
                     flush=True,
