@@ -29,9 +29,8 @@ def main() -> None:
                 f"{language} {kind}": fit_language(part, models[kind]) for language, part in sets.items()
             }
             if kind != "characters":
-                english[kind] = scored(english_golds(db, options.data, kind), Joint()) | {
-                    "mwsa-en": sets["en"]
-                }
+                models[f"en pairs {kind}"] = models[f"en {kind}"]
+                english[kind] = scored(english_golds(db, options.data, kind), Joint())
     labels = english["encoder"] | {f"mwsa-{language}": part for language, part in sets.items()}
     for method in (Gloss(), Joint()):
         models |= {f"en {kind}": fit_english(method, parts) for kind, parts in english.items()}

@@ -10,7 +10,7 @@ import numpy as np
 
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.methods.base import Labelled
-from semalign_neo.alignment.methods.joint import Gloss, Joint, Regressions
+from semalign_neo.alignment.methods.joint import Gloss, Regressions
 from semalign_neo.alignment.mwsa import gloss_table, labelled
 from semalign_neo.evaluation.gold import Gold, read_gold
 from semalign_neo.lexicon import Lexicon
@@ -30,9 +30,7 @@ ENGLISH = {
     "wn-ow": ("ow", "wn-ow.silver.tsv", 0.3),
     "harbour": ("harbour", "harbour-wn.model-labelled.tsv", 1.0),
     "trades": ("trades", "trades-wn.model-labelled.tsv", 1.0),
-    "mwsa-en": (None, None, 0.3),
 }
-SAME_LABELS = {"wn-webster", "mwsa-en"}
 LANGUAGES = {
     "eu": "basque", "bg": "bulgarian", "nl": "dutch", "en": "english_nuig", "et": "estonian", "de": "german",
     "hu": "hungarian", "ga": "irish", "it": "italian", "pt": "portuguese", "ru": "russian", "sr": "serbian",
@@ -59,13 +57,10 @@ def encoder_of(kind: str, language: str) -> str:
 def english_golds(db: Database, data: Path, kind: str) -> dict[str, Gold]:
     wordnet, golds = load_lexicon(db, "wn"), {}
     for name, (target, file, _) in ENGLISH.items():
-        if target and file:
-            own = (GLOSSARIES / file).exists()
-            lexicon = glossary(target) if own else load_lexicon(db, target)
-            golds[name] = read_gold(
-                (GLOSSARIES if own else data / "gold") / file,
-                Comparison(wordnet, lexicon, db=db, encoder=encoder_of(kind, "en")),
-            )
+        own = (GLOSSARIES / file).exists()
+        lexicon = glossary(target) if own else load_lexicon(db, target)
+        comparison = Comparison(wordnet, lexicon, db=db, encoder=encoder_of(kind, "en"))
+        golds[name] = read_gold((GLOSSARIES if own else data / "gold") / file, comparison)
     return golds
 
 
@@ -95,8 +90,6 @@ def folds(part: Labelled, count: int) -> np.ndarray:
 
 
 def fit_english(method: Gloss, sets: Mapping[str, Labelled]) -> Regressions:
-    if isinstance(method, Joint):  # pairs of bare glosses would teach it that graphs say nothing
-        sets = {name: part for name, part in sets.items() if part.table.comparison.networks}
     return method.regressions(list(sets.values()), [ENGLISH[name][2] for name in sets])
 
 

@@ -13,7 +13,6 @@ import numpy as np
 from labelled_sets import (
     KINDS,
     LANGUAGES,
-    SAME_LABELS,
     arguments,
     encoder_of,
     english_golds,
@@ -213,8 +212,9 @@ def costs(gold: Gold, db: sa.Database) -> None:
     show(COST_TEXT.format(senses=senses), ["Features", "CPU ms a sense"], rows)
 
 
-def by_word_size(bare: Labelled, sets: dict[str, Labelled]) -> None:
-    found = cross_validated(Gloss(), bare, lambda some: fit_english(Gloss(), sets | {"mwsa-en": some}))
+def by_word_size(sets: Mapping[str, Labelled]) -> None:
+    bare, general = sets["en"], fit_general(part for language, part in sets.items() if language != "en")
+    found = cross_validated(Gloss(), bare, lambda some: fit_language(some, general))
     words = bare.table.candidates.word
     sizes = np.bincount(words)[words][bare.pairs][np.argsort(folds(bare, FOLDS), kind="stable")]
     parts = {
@@ -253,11 +253,11 @@ def main() -> None:
         print(INTRODUCTION)
         english(small, large)
         costs(golds[0]["wn-wt"], db)
-        characters, encoder, best = (
-            languages({language: mwsa(options.data, language, kind, db.cache) for language in LANGUAGES})
+        files = [
+            {language: mwsa(options.data, language, kind, db.cache) for language in LANGUAGES}
             for kind in KINDS
-        )
-        bare = mwsa(options.data, "en", "large encoder", db.cache)
+        ]
+    characters, encoder, best = map(languages, files)
     show(
         LANGUAGES_TEXT,
         [
@@ -271,7 +271,7 @@ def main() -> None:
         ],
         ([name, *characters[name][:2], encoder[name][1], *best[name]] for name in best),
     )
-    by_word_size(bare, {name: part for name, part in large.items() if name not in SAME_LABELS})
+    by_word_size(files[-1])
 
 
 if __name__ == "__main__":

@@ -60,6 +60,7 @@ class Networks:
 class Comparison:
     """Without a database there are no `networks`, and graph features are missing."""
 
+    bare = False  # pairs of glosses from a file, not whole resources
     quoted: Lexicon | None = None  # a dictionary from which bare glosses may have been copied
 
     def __init__(

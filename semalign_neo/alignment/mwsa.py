@@ -54,6 +54,7 @@ def gloss_table(
     ]
     row_of, column_of = (np.argsort(each.entries["row"].to_numpy()) for each in lexicons)
     comparison = Comparison(lexicons[0], lexicons[1], encoder=encoder, cache=cache)
+    comparison.bare = True
     comparison.quoted = _wordnet() if comparison.language == "en" else None
     every = np.arange(len(cells))
     comparison.candidates = Candidates(

@@ -27,7 +27,7 @@ from semalign_neo.workers import threads
 
 VERSION = 5  # raise it when the same glosses would give other values
 _BLEND = {"encoder": 0.2, "widened": 0.4, "words": 0.2, "characters": 0.2, "pos_doubt": -0.1}
-_SECONDS, _LARGE_SECONDS = 0.007, 0.022  # for a sense, on one slow core
+_SECONDS, _LARGE_SECONDS = 0.007, 0.025  # for a sense, on one slow core
 _VERBATIM = 0.95  # character similarity above which a gloss is a copy
 _NOUN, _VERB = map(PARTS_OF_SPEECH.index, ("noun", "verb"))
 _FIRST_WORDS = {"to": _VERB, "a": _NOUN, "an": _NOUN, "the": _NOUN}

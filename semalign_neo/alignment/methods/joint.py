@@ -34,7 +34,7 @@ class Regressions(msgspec.Struct):
 
 
 class Gloss(Method):
-    """`models` are named "de encoder", "characters" and so on. None stands for the shipped ones."""
+    """`models` are named "de encoder", "en pairs encoder", "characters" and so on. None stands for the shipped ones."""
 
     name = "gloss"
     defaults: ClassVar[dict[str, Any]] = {"threshold": 0.4, "models": None}
@@ -116,7 +116,8 @@ class Gloss(Method):
         kind = evidence(comparison)
         # The two sizes of encoder are on one scale, so a user's model for either serves both.
         kinds = (kind, "encoder", "large encoder") if comparison.encoder else (kind,)
-        found = [name for each in kinds for name in (f"{comparison.language} {each}", each) if name in models]
+        scopes = [f"{comparison.language} pairs "] * comparison.bare + [f"{comparison.language} ", ""]
+        found = [scope + each for each in kinds for scope in scopes if scope + each in models]
         if not found:
             raise InputError(
                 f"This model was fitted with {' and '.join(map(str, models))}, and this run has {kind}. "
