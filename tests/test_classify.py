@@ -174,3 +174,15 @@ def test_sinkhorn_gives_no_sense_much_more_than_one_match(values):
     assigned = sinkhorn(np.array(values), row, column)
     assert max(np.bincount(row, assigned).max(), np.bincount(column, assigned).max()) < 1.25
     assert np.allclose(assigned, sinkhorn(np.array(values), column, row))
+
+
+def test_a_gloss_quoted_from_wordnet_is_read_with_its_synonyms(write, tmp_path, monkeypatch, capsys):
+    def confidence():
+        rows = [["car", "noun", "a wheeled vehicle adapted to the rails of railroad", "railcar"]]
+        return sa.classify(write(rows), "en")[0].confidence
+
+    informed = confidence()
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("SEMALIGN_CACHE", str(tmp_path / "file"))
+    assert confidence() < informed
+    assert "WordNet cannot be fetched" in capsys.readouterr().err

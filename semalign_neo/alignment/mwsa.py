@@ -91,17 +91,14 @@ def labelled(rows: Sequence[GlossPair], table: FeatureTable, pairs: Array) -> La
 
 def _wordnet() -> Lexicon | None:
     """WordNet 3.0 with no database. Pairs often quote its glosses without their synonyms and examples."""
-    resource, folder = (
-        Resource("wn", "wordnet", "en"),
-        downloads_folder() / "wordnet" / fingerprint(READERS, LAYOUT),
-    )
+    resource = Resource("wn", "wordnet", "en")
+    folder = downloads_folder() / "wordnet" / fingerprint(READERS, LAYOUT)
     if not Lexicon.is_saved(folder):
         try:
-            file = locate("wordnet", None)
-        except SemAlignError:
-            say("WordNet cannot be downloaded, so glosses that quote it go without their synonyms.")
+            Lexicon.from_senses(resource, read("wordnet", locate("wordnet", None)).records).save(folder)
+        except (SemAlignError, OSError):
+            say(f"WordNet cannot be fetched into {downloads_folder()}, so quoted glosses lack its synonyms.")
             return None
-        Lexicon.from_senses(resource, read("wordnet", file).records).save(folder)
     return Lexicon.load(resource, folder)
 
 

@@ -6,6 +6,7 @@ All are worked out word by word. A pair that shares several words takes the one 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Self
 
 import numpy as np
@@ -55,8 +56,10 @@ class _Cells:
 def compute(table: FeatureTable, names: Sequence[str]) -> dict[str, Array]:
     comparison = table.comparison
     everything, large = comparison.candidates, comparison.large_encoder
+    announce = cache(partial(_announce, table))  # once, and only if something is not cached
 
     def score(sources: Array, targets: Array) -> dict[str, Array]:
+        announce()
         candidates = everything.around(everything.find(sources, targets))
         cells = _Cells.of(candidates)
         columns = _measures(comparison, candidates, cells)
@@ -66,7 +69,6 @@ def compute(table: FeatureTable, names: Sequence[str]) -> dict[str, Array]:
         best = best_of_each(cells.pair, columns["assigned"])[candidates.find(sources, targets)]
         return {name: values[best].astype(np.float32) for name, values in columns.items()}
 
-    _announce(table)
     encoders = [encoder and encoder.name for encoder in (comparison.encoder, large)]
     quoted = comparison.quoted and comparison.quoted.fingerprint
     made_from = VERSION, encoders, quoted, sorted(further_stop_words(comparison))
