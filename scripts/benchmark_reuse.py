@@ -51,6 +51,7 @@ def main() -> None:
         sa.ontologize(db, "wn", "first")
         start_afresh()
         first, vectors = timed(db, *job).seconds, encoded(db)
+        print("| Run | Seconds | Texts encoded |\n|---|--:|--:|")
         print(f"| The first run | {first:.0f} | 100% |")
         import_edition("in old use, ")
         print(
