@@ -107,9 +107,7 @@ class Lexicon:
         return (folder / "content").exists()
 
     def save(self, folder: Path) -> None:
-        save_lexicon(
-            folder, self.resource, self.senses.to_batches(CHUNK), self.relations, self.categories, self.forms
-        )
+        _save(folder, self.content, {name: getattr(self, name) for name in _TABLES})
 
     def __len__(self) -> int:
         return int(self.senses.num_rows)
@@ -179,7 +177,11 @@ def save_lexicon(
                 yield batch
 
         content, rest = _indexed(resource, written(), *others)
-    for name, table in zip(_TABLES[1:], rest, strict=True):
+    _save(folder, content, dict(zip(_TABLES[1:], rest, strict=True)))
+
+
+def _save(folder: Path, content: str, tables: dict[str, pa.Table]) -> None:
+    for name, table in tables.items():
         with whole_file(folder / name) as draft, pa.ipc.new_file(str(draft), table.schema) as file:
             file.write_table(table)
     with whole_file(folder / "content") as draft:  # last: it marks the folder as whole

@@ -145,10 +145,9 @@ class Stage:
         self._run("lexicalizations", starts=starts, ends=[self._lemma_nodes[n] for n in words], ranks=ranks)
         if members:
             groups = self._categories.add(categories).tolist()
-            names = {
-                name: 0 for name, n in zip(categories, groups, strict=True) if n >= len(self._category_nodes)
-            }
-            self._category_nodes.extend(self._run("categories", names=list(names)))
+            named = dict(zip(categories, groups, strict=True))
+            if names := [name for name, number in named.items() if number >= len(self._category_nodes)]:
+                self._category_nodes.extend(self._run("categories", names=names))
             self._run("memberships", starts=members, ends=[self._category_nodes[n] for n in groups])
         if spare := [msgspec.structs.asdict(each) for each in others if isinstance(each, SpareRow)]:
             self._run("spare_rows", rows=spare)
