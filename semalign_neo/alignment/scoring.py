@@ -6,7 +6,6 @@ from importlib.metadata import version
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.engine_check import check_against_gds
@@ -14,7 +13,7 @@ from semalign_neo.alignment.methods.joint import Gloss
 from semalign_neo.alignment.prepare import prepare
 from semalign_neo.alignment.recipe import FittedMethod, Recipe
 from semalign_neo.alignment.refitting import Learning
-from semalign_neo.alignment.refitting.refit import refitted
+from semalign_neo.alignment.refitting.refit import learn
 from semalign_neo.alignment.refitting.verdicts import Verdicts
 from semalign_neo.alignment.scored_pairs import ScoredPairs
 from semalign_neo.encoders.choice import open_encoder
@@ -38,28 +37,19 @@ def score(
     verdicts: Verdicts | None = None,
 ) -> tuple[ScoredPairs, dict[str, Any], Learning | None]:
     """These pairs or all, the properties of a Run that say how they were scored, and what the `verdicts` taught."""
-    (shipped,), learning = recipe.methods, None
-    method = shipped
+    (method,), learning = recipe.methods, None
     with prepare(db, recipe, comparison, pairs, columns) as table:
-        if verdicts and isinstance(shipped, Gloss):
-            method, learning = refitted(shipped, table.comparison, verdicts)
+        if verdicts and isinstance(method, Gloss):
+            own = table if pairs is None else table.only(positions(table.pairs, pairs))
+            method, learning = learn(method, own, verdicts)
         scored = ScoredPairs.of(table, method)
-        if verdicts and learning and method is not shipped:
-            changed = (scored.linked != shipped.predict(table).linked) & ~verdicts.rulings.decide(
-                scored.pairs
-            )
-            changed &= True if pairs is None else np.isin(table.pairs, pairs)
-            learning.gained, learning.lost = (
-                int((changed & scored.linked).sum()),
-                int((changed & ~scored.linked).sum()),
-            )
         gap = check_against_gds(db, table, method) if recipe.engine == "batch" else None
     recipe = msgspec.structs.replace(
         recipe,
         fitted=[FittedMethod(method.name, method.parameters, recipe.search)],
         encoders=table.comparison.encoders,  # those that could be had
     )
-    learned_from = learning.accepted + learning.rejected if learning and not learning.obstacle else None
+    learned_from = learning and learning.learned_from
     if pairs is not None:
         scored = scored.take(positions(table.pairs, pairs))
     return scored, _provenance(db, recipe) | {"engine_gap": gap, "learned_from": learned_from}, learning

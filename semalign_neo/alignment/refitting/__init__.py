@@ -16,6 +16,10 @@ class Learning:
     gained: int = 0  # undecided pairs of the run that now pass the threshold
     lost: int = 0
 
+    @property
+    def learned_from(self) -> int | None:
+        return None if self.obstacle else self.accepted + self.rejected
+
     def __str__(self) -> str:
         count = self.accepted + self.rejected
         pairs = (

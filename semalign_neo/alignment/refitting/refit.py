@@ -14,6 +14,16 @@ from semalign_neo.alignment.refitting.verdicts import Verdicts, obstacle, review
 from semalign_neo.decisions.selection import Pairs
 
 
+def learn(shipped: Gloss, table: FeatureTable, verdicts: Verdicts) -> tuple[Gloss, Learning]:
+    """The refitted method, and how many of the table's undecided pairs it takes across the threshold."""
+    method, learning = refitted(shipped, table.comparison, verdicts)
+    if method is not shipped:
+        is_open = ~verdicts.rulings.decide(Pairs(table.candidates.source, table.candidates.target))
+        before, after = (each.predict(table).linked[is_open] for each in (shipped, method))
+        learning.gained, learning.lost = int((after & ~before).sum()), int((before & ~after).sum())
+    return method, learning
+
+
 def refitted(method: Gloss, comparison: Comparison, verdicts: Verdicts) -> tuple[Gloss, Learning]:
     """From the shipped weights and all the verdicts, whichever lemmas the run is on."""
     rulings, offered = verdicts
