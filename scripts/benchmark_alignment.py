@@ -24,6 +24,7 @@ from semalign_neo.alignment.features.distance import joined_graph
 from semalign_neo.alignment.features.structural import has_landmarks, sense_walks
 from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.model_file import Model
+from semalign_neo.alignment.options import RunOptions
 from semalign_neo.alignment.prepare import prepare
 from semalign_neo.alignment.recipe import resolve
 from semalign_neo.engines.batch import BatchEngine
@@ -91,9 +92,10 @@ def main() -> None:
     names, method = (arguments.source, arguments.target), arguments.method
     with sa.connect(arguments.db) as db:
         comparison = Comparison.of(db, *names)
-        recipe = resolve(db, comparison, [Model(method_named(method))], engine="batch")
-        with prepare(db, recipe, comparison, np.empty(0, int)) as table:  # Ontologization is not timed.
-            comparison = table.comparison
+        options = RunOptions(engine="batch")
+        recipe = resolve(db, comparison, [Model(method_named(method))], options)
+        with prepare(db, recipe, comparison, options) as prepared:  # Ontologization is not timed.
+            comparison = prepared
         shutil.rmtree(db.cache / "scores", ignore_errors=True)
         words = [
             "align",

@@ -18,7 +18,8 @@ from semalign_neo.alignment.counterparts.ranking import shortlist
 from semalign_neo.alignment.counterparts.stage import opinions
 from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.model_file import Model
-from semalign_neo.alignment.prepare import prepare
+from semalign_neo.alignment.options import RunOptions
+from semalign_neo.alignment.prepare import feature_table, prepare
 from semalign_neo.alignment.recipe import resolve
 from semalign_neo.alignment.scored_pairs import ScoredPairs
 from semalign_neo.alignment.search.index import SenseIndex
@@ -143,9 +144,9 @@ def left_out_searches(shortlists: list[Examples]) -> list[ScoredPairs]:
 
 def by_gloss_method(glossary: Lexicon, wordnet: Lexicon, cache: Path) -> ScoredPairs:
     comparison = Comparison.between(glossary, wordnet, cache)
-    recipe = resolve(None, comparison, [Model(method_named("gloss"))])
-    with prepare(None, recipe, comparison) as table:
-        return ScoredPairs.of(table, recipe.methods[0])
+    recipe = resolve(None, comparison, [Model(method_named("gloss"))], RunOptions())
+    with prepare(None, recipe, comparison, RunOptions()) as prepared:
+        return ScoredPairs.of(feature_table(recipe, prepared), recipe.methods[0])
 
 
 def fit_second_opinion(

@@ -17,7 +17,8 @@ from semalign_neo.alignment.methods.base import Labelled
 from semalign_neo.alignment.methods.joint import Gloss, Joint
 from semalign_neo.alignment.methods.stage import ENCODED_INPUTS, GRAPH_INPUTS, Stage
 from semalign_neo.alignment.model_file import Model
-from semalign_neo.alignment.prepare import prepare
+from semalign_neo.alignment.options import RunOptions
+from semalign_neo.alignment.prepare import feature_table, prepare
 from semalign_neo.alignment.recipe import resolve
 from semalign_neo.encoders.choice import choose_encoders
 from semalign_neo.evaluation.statistics import Measures
@@ -73,11 +74,12 @@ def english_sets(db: Database, data: Path) -> dict[str, Labelled]:
             wordnet, glossary(target) if own else load_lexicon(db, target), db.cache
         )
         gold = read_gold((GLOSSARIES if own else data / "gold") / file, comparison)
-        recipe = resolve(db, comparison, [Model(Joint())], engine="batch")
+        options = RunOptions(engine="batch")
+        recipe = resolve(db, comparison, [Model(Joint())], options)
         third = "webster" if target == "wt" else "wt"
         recipe = msgspec.structs.replace(recipe, encoders=choose_encoders("en", large=True), third=third)
-        with prepare(db, recipe, comparison, gold.candidates) as table:
-            sets[name] = gold.labelled(table)
+        with prepare(db, recipe, comparison, options) as prepared:
+            sets[name] = gold.labelled(feature_table(recipe, prepared, gold.candidates))
     return sets
 
 

@@ -1,6 +1,6 @@
 """The errors that a user can meet. Each message gives the place, the cause and what to do."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 
@@ -34,3 +34,9 @@ class StoreError(SemAlignError):
 
 class SemAlignWarning(UserWarning):
     """The work was done, but its result may not be what was meant."""
+
+
+def require_choice(given: object, what: str, choices: Collection[str]) -> None:
+    """`what` has its article, as in "an engine"."""
+    if not isinstance(given, str) or given not in choices:
+        raise InputError(f"{given!r} is not {what}. Choose from {', '.join(choices)}.")

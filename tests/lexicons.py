@@ -6,7 +6,8 @@ import semalign_neo as sa
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.model_file import Model
-from semalign_neo.alignment.prepare import prepare
+from semalign_neo.alignment.options import RunOptions
+from semalign_neo.alignment.prepare import feature_table, prepare
 from semalign_neo.alignment.recipe import resolve
 from semalign_neo.alignment.scored_pairs import ScoredPairs
 from semalign_neo.lexicon import Lexicon
@@ -38,6 +39,6 @@ def import_fixtures(db):
 def scored(source, target, method="gloss", pairs=None, cache=None, **options):
     """What a method makes of two lexicons' pairs and their rivals, with no database."""
     comparison = Comparison.between(source, target, cache)
-    recipe = resolve(None, comparison, [Model(method_named(method))], **options)
-    with prepare(None, recipe, comparison, pairs) as table:
-        return ScoredPairs.of(table, *recipe.methods)
+    recipe = resolve(None, comparison, [Model(method_named(method))], RunOptions(**options))
+    with prepare(None, recipe, comparison, RunOptions(**options)) as prepared:
+        return ScoredPairs.of(feature_table(recipe, prepared, pairs), *recipe.methods)

@@ -6,7 +6,8 @@ from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.features import definitional
 from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.model_file import Model
-from semalign_neo.alignment.prepare import prepare
+from semalign_neo.alignment.options import RunOptions
+from semalign_neo.alignment.prepare import feature_table, prepare
 from semalign_neo.alignment.recipe import resolve
 
 STORED = """MATCH (a)-[l:ALIGNED_TO]->(b), (r:Run {id: l.run})
@@ -69,8 +70,9 @@ def test_structural_similarity_and_distance_follow_the_landmarks(db, tmp_path):
     pairs = comparison.candidates.sharing(["spot"], comparison.source, comparison.target)
     found = {}
     for engine in ("batch", "gds"):
-        recipe = resolve(db, comparison, [Model(method_named("structural"))], engine=engine)
-        with prepare(db, recipe, comparison, pairs) as table:
+        recipe = resolve(db, comparison, [Model(method_named("structural"))], RunOptions(engine=engine))
+        with prepare(db, recipe, comparison, RunOptions()) as prepared:
+            table = feature_table(recipe, prepared, pairs)
             found[engine] = table["structural"]
             assert table["distance"].tolist() == [4, 33, 33, 4]
     assert (found["batch"] > 0.5).tolist() == [True, False, False, True]

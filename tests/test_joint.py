@@ -13,6 +13,7 @@ from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.methods.shipped import shipped, shipped_stages
 from semalign_neo.alignment.methods.stage import GRAPH_INPUTS
 from semalign_neo.alignment.model_file import Model
+from semalign_neo.alignment.options import RunOptions
 from semalign_neo.alignment.recipe import resolve
 from semalign_neo.encoders.choice import Encoders, choose_encoders
 from semalign_neo.encoders.encoder import Encoder
@@ -100,7 +101,9 @@ def test_two_german_resources_need_only_their_language(db, tmp_path):
 def test_the_large_encoder_serves_few_senses_or_when_named(monkeypatch):
     def large(encoder=None):
         comparison = Comparison.between(lexicon(*BANKS), lexicon(BANKS[0]))
-        return resolve(None, comparison, [Model(method_named("gloss"))], encoder=encoder).encoders.large
+        return resolve(
+            None, comparison, [Model(method_named("gloss"))], RunOptions(encoder=encoder)
+        ).encoders.large
 
     assert (large(), large(ENGLISH), large("none")) == (ENGLISH_LARGE, None, None)
     monkeypatch.setattr("semalign_neo.alignment.comparison.FEW_SENSES", 3)

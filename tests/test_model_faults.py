@@ -50,10 +50,8 @@ def test_train_starts_from_the_shipped_weights_and_evaluate_does_not_where_they_
 def test_outside_english_graphs_are_built_only_to_fit_their_weights(db, gold, tmp_path):
     assert sa.evaluate(db, "eins", "zwei", gold, encoder="none").engine is None
     assert [each.disambiguator for each in sa.resources(db)] == [None, None]
-    model = sa.train(
-        db, "eins", "zwei", gold, output=tmp_path / "model.json", encoder="none", engine="batch"
-    ).file
-    assert sa.align(db, "eins", "zwei", model=model, engine="batch").engine == "batch"
+    model = sa.train(db, "eins", "zwei", gold, output=tmp_path / "model.json", encoder="none").file
+    assert sa.align(db, "eins", "zwei", model=model).engine == "batch", "a tiny job does not wait for GDS"
     assert (
         json.loads(sa.query(db, "MATCH (r:Run) RETURN r.recipe AS recipe")[0]["recipe"])["encoders"][
             "encoder"

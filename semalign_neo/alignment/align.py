@@ -9,9 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from semalign_neo.alignment.across.comparing import compare, method_between
 from semalign_neo.alignment.comparison import Comparison
-from semalign_neo.alignment.draft import Draft
 from semalign_neo.alignment.judging import JudgeLike, Judging
 from semalign_neo.alignment.judging.asking import Hearing
 from semalign_neo.alignment.judging.options import checked_judge
@@ -20,16 +18,18 @@ from semalign_neo.alignment.kept_scores import KeptScores
 from semalign_neo.alignment.methods import DEFAULT, CandidateChoice, MethodName, method_named
 from semalign_neo.alignment.methods.joint import Gloss
 from semalign_neo.alignment.model_file import Model, load_model
+from semalign_neo.alignment.options import RunOptions
 from semalign_neo.alignment.outcomes import Outcomes
-from semalign_neo.alignment.recipe import resolve
+from semalign_neo.alignment.prepare import prepare
+from semalign_neo.alignment.recipe import method_between, resolve
 from semalign_neo.alignment.refitting import Learning
 from semalign_neo.alignment.refitting.verdicts import Verdicts, reviewed_words
+from semalign_neo.alignment.scope import Scope, by_pair
 from semalign_neo.alignment.score_parts import parts_of
 from semalign_neo.alignment.scored_pairs import ScoredPairs
-from semalign_neo.alignment.scoring import pairs_sharing, score
+from semalign_neo.alignment.scoring import score
 from semalign_neo.alignment.searching import Searcher
 from semalign_neo.decisions import Cardinality
-from semalign_neo.decisions.cardinality import limits
 from semalign_neo.decisions.selection import Pairs, Rulings
 from semalign_neo.encoders.devices import on_its_device
 from semalign_neo.engines import EngineChoice
@@ -39,10 +39,10 @@ from semalign_neo.runtime.progress import say
 from semalign_neo.runtime.workers import use_scheduler
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
-from semalign_neo.store.links import replace_links, runs
+from semalign_neo.store.links import links, replace_links, runs
 from semalign_neo.store.pending import writing
 from semalign_neo.store.snapshots import require_current
-from semalign_neo.tables.sources import TableLike, TableSource, optional_table
+from semalign_neo.tables.sources import TableLike, optional_table
 from semalign_neo.tables.word_list import read_words
 
 
@@ -103,45 +103,29 @@ def align(
     """
     name = method if model else method_between(db, source, target, method or DEFAULT)
     chosen = _model(name, model).using(**{"threshold": threshold, "beta": beta, **(settings or {})})
-    limits(cardinality)
     chosen_judge = checked_judge(judge, judge_model, judge_limit)
     hearing = Hearing(db, chosen_judge) if chosen_judge else None
     words = (
         None if lemmas is None else [lemmas] if isinstance(lemmas, str) else sorted(set(read_words(lemmas)))
     )
-    columns = optional_table(columns)
+    options = RunOptions(
+        lemmas=words,
+        candidates=candidates,
+        attach=attach,
+        cardinality=cardinality,
+        engine=engine,
+        encoder=encoder,
+        columns=optional_table(columns),
+        wordlist=wordlist,
+        learn=learn,
+        search_from_accepted=True,
+    )
     with use_scheduler(scheduler):
-        comparison = compare(db, source, target, encoder=encoder, wordlist=wordlist, reviewed=True)
-        return carry_out(
-            db,
-            comparison,
-            chosen,
-            candidates=candidates,
-            attach=attach,
-            words=words,
-            cardinality=cardinality,
-            encoder=encoder,
-            engine=engine,
-            columns=columns,
-            hearing=hearing,
-            learn=learn,
-        )
+        return carry_out(db, Comparison.of(db, source, target), chosen, options, hearing)
 
 
 def carry_out(
-    db: Database,
-    comparison: Comparison,
-    model: Model,
-    *,
-    candidates: CandidateChoice | None,
-    attach: bool,
-    words: list[str] | None,
-    cardinality: Cardinality,
-    encoder: str | None,
-    engine: EngineChoice,
-    columns: TableSource | None = None,
-    hearing: Hearing | None = None,
-    learn: bool = True,
+    db: Database, comparison: Comparison, model: Model, options: RunOptions, hearing: Hearing | None
 ) -> Alignment:
     """One run: the method, which first learns from the verdicts; the search; the judge; the parents."""
     source, target = comparison.source.name, comparison.target.name
@@ -150,41 +134,34 @@ def carry_out(
     rulings = Rulings.of(
         decisions(db, source, target, stale=False), comparison.source.rows, comparison.target.rows
     )
-    pairs = pairs_sharing(comparison, words)
-    reviewed = reviewed_words(rulings, comparison.candidates) if learn and can_learn else np.empty(0, int)
-    all_pairs = None if pairs is None else np.union1d(pairs, reviewed)
-    recipe = resolve(
-        db,
-        comparison,
-        [model],
-        pairs=all_pairs,
-        engine=engine,
-        encoder=encoder,
-        columns=columns,
-        candidates=candidates,
-        attach=attach,
-    )
-    searcher = Searcher(db, recipe, comparison, words)
-    verdicts = Verdicts(rulings, _offered(db, source, target)) if len(reviewed) else None
-    scored, run, learning = score(db, recipe, comparison, pairs, columns, verdicts)
+    recipe = resolve(db, comparison, [model], options)
+    learns = options.learn and can_learn and len(reviewed_words(rulings, comparison.candidates))
+    verdicts = Verdicts(rulings, _offered(db, source, target)) if learns else None
+    with prepare(db, recipe, comparison, options) as comparison:
+        scored, run, learning = score(db, recipe, comparison, options, verdicts)
+    comparison = replace(comparison, networks=None, third=None)  # they are large, and have served
+    searcher = Searcher(db, recipe, comparison, options.lemmas)
     scored = searcher.with_counterparts(scored)
     if hearing:
         turned = recipe.search.looked_up == target
         scored = with_judged_pairs(hearing, comparison, scored, run["threshold"], turned, rulings)
     if comparison.shortlists:
-        scored = _without_answered_terms(scored, rulings, comparison.shortlists.turned)
-    if attach:
-        draft = Draft(db, scored, searcher, cardinality)
-        scored = searcher.with_parents(scored, draft.linked_sources, draft.rulings)
+        has_room = rulings.leave_room(scored.pairs, comparison.shortlists.turned)
+        scored = replace(scored, linked=scored.linked & has_room)
+    if options.attach:
+        linked = Scope.of(db, scored, searcher).linked_sources(scored, options.cardinality, rulings)
+        scored = searcher.with_parents(scored, linked, rulings)
         if hearing:
-            may_link = cardinality == "many-to-many"
-            scored = with_judged_parents(hearing, comparison, scored, draft.rulings, may_link=may_link)
+            may_link = options.cardinality == "many-to-many"
+            scored = with_judged_parents(hearing, comparison, scored, rulings, may_link=may_link)
     if not len(scored):
-        say(f"{source} and {target} share {'no lemma' if words is None else 'none of these lemmas'}.")
+        say(
+            f"{source} and {target} share {'no lemma' if options.lemmas is None else 'none of these lemmas'}."
+        )
     run |= {
         "id": uuid.uuid4().hex[:12],
-        "cardinality": cardinality,
-        "lemmas": words,
+        "cardinality": options.cardinality,
+        "lemmas": options.lemmas,
         "sources": len(np.unique(scored.source)),
         "targets": len(np.unique(scored.target)),
         "candidates": len(scored),
@@ -193,12 +170,6 @@ def carry_out(
     }
     with writing(db):
         return _publish(db, run, scored, searcher, learning, hearing.report if hearing else None)
-
-
-def _without_answered_terms(scored: ScoredPairs, rulings: Rulings, turned: bool) -> ScoredPairs:
-    """Across languages a term has one link, so one that a reviewer accepted leaves no room for the method's."""
-    is_answered = scored.pairs.touching(rulings.used_up, by_source=not turned, by_target=turned)
-    return replace(scored, linked=scored.linked & (~is_answered | rulings.decide(scored.pairs)))
 
 
 def _offered(db: Database, source: str, target: str) -> Pairs | None:
@@ -221,18 +192,24 @@ def _publish(
     source, target = searcher.comparison.lexicons
     require_current(db, source)
     require_current(db, target)
-    draft = Draft(db, scored, searcher, run["cardinality"])
+    scope = Scope.of(db, scored, searcher)
+    before = by_pair(links(db, source.name, target.name, touching=scope.keys))
+    in_force = decisions(db, source.name, target.name, stale=False)  # some may have come during the run
+    rulings = Rulings.of(in_force, source.rows, target.rows)
+    proposed = scope.proposed(scored, run["cardinality"], rulings).links(source, target)
     finished = run | {"finished": datetime.now(UTC).isoformat()}
-    replace_links(db, finished, draft.proposed, draft.scope, parts_of(scored, source, target))
+    replace_links(db, finished, proposed, scope.pairs, parts_of(scored, source, target))
 
-    before, after = draft.before, draft.after(db)
+    after = by_pair(
+        links(db, source.name, target.name, touching=scope.keys) if in_force else scope.others + proposed
+    )
     return Alignment(
         **{
             name: run[name]
             for name in ("source", "target", "method", "engine", "sources", "targets", "candidates")
         },
         run=run["id"],
-        links=len(after) if draft.scope is None else len(after.keys() & set(draft.scope)),
+        links=len(after) if scope.pairs is None else len(after.keys() & set(scope.pairs)),
         outcomes=Outcomes.of(source.column("id", searcher.terms(source)), after.values()),
         new=[after[pair] for pair in sorted(after.keys() - before.keys())],
         gone=[before[pair] for pair in sorted(before.keys() - after.keys())],

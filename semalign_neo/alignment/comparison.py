@@ -1,11 +1,11 @@
 """Two lexicons, their candidates, and what features may use to compare them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from semalign_neo.alignment.across.languages import differ_in_language
+from semalign_neo.alignment.across.languages import differ_in_language, is_searched, languages
 from semalign_neo.alignment.candidates import Candidates
 from semalign_neo.encoders.choice import Encoders
 from semalign_neo.engines import Engine
@@ -45,7 +45,10 @@ class Shortlists:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`prepare` fills in the encoders, networks and third dictionary. Features that lack theirs are missing."""
+    """`prepare` fills in the encoders, networks and third dictionary, and between languages the candidates.
+
+    Features that lack theirs are missing.
+    """
 
     source: Lexicon
     target: Lexicon
@@ -86,6 +89,19 @@ class Comparison:
         return differ_in_language(self.source.resource, self.target.resource)
 
     @property
+    def terms_and_searched(self) -> tuple[Lexicon, Lexicon]:
+        """Between languages: the lexicon whose senses are searched for, and the one in which they are."""
+        turned = is_searched(self.source.resource, self.target.resource)
+        return (self.target, self.source) if turned else self.lexicons
+
+    @property
+    def languages_read(self) -> tuple[str, ...]:
+        """Those that the encoders must know."""
+        if not self.is_across:
+            return (self.language,)
+        return tuple(code for lexicon in self.terms_and_searched for code in languages(lexicon.resource))
+
+    @property
     def language(self) -> str:
         """That of the glosses."""
         return self.source.resource.gloss_language
@@ -105,6 +121,10 @@ class Comparison:
         if self.from_gloss_pairs:
             return "gloss pairs"
         return "glossary" if self.glossaries else "small" if self.is_small else "whole"
+
+    def pairs_sharing(self, lemmas: Sequence[str] | None) -> Array | None:
+        """The pairs of a run on these lemmas; None for a run on all."""
+        return None if lemmas is None else self.candidates.sharing(lemmas, *self.lexicons)
 
     def vocabulary(self, lexicon: Lexicon) -> Vocabulary:
         if lexicon.name not in self._vocabularies:

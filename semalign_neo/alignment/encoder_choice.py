@@ -23,7 +23,7 @@ def encoders_for_methods(comparison: Comparison, models: Sequence[Model], named:
     if comparison.is_across:
         for model in models:
             model.require_suited_across(comparison)
-        return comparison.encoders
+        return encoders_across(*comparison.terms_and_searched, named)
     # For an English glossary against a dictionary, the large encoder gains too little to wait for its download.
     large = comparison.is_small and (len(comparison.glossaries), comparison.language) != (1, "en")
     encoders = choose_encoders(comparison.language, named=named, large=large)

@@ -13,7 +13,8 @@ from semalign_neo.alignment.features.table import FeatureTable
 from semalign_neo.alignment.methods.base import Method
 from semalign_neo.alignment.methods.joint import Gloss
 from semalign_neo.alignment.model_file import Model
-from semalign_neo.alignment.prepare import prepare
+from semalign_neo.alignment.options import RunOptions
+from semalign_neo.alignment.prepare import feature_table, prepare
 from semalign_neo.alignment.recipe import resolve
 from semalign_neo.errors import InputError, SemAlignError
 from semalign_neo.lexicon import LAYOUT, Lexicon
@@ -35,14 +36,15 @@ def gloss_table(
 ) -> tuple[Method, FeatureTable, Array]:
     """The method suited to these rows, their features, and each row's pair."""
     comparison, pairs = _comparison(rows, stated_language(language), cache)
-    recipe = resolve(None, comparison, [model], encoder=encoder)
+    options = RunOptions(encoder=encoder)
+    recipe = resolve(None, comparison, [model], options)
     (method,) = recipe.methods
     if needs_of(method.features) & GRAPH_NEEDS and not isinstance(method, Gloss):
         raise InputError(
             f"{method.name} needs graphs, which gloss pairs do not have. Use gloss, or import the two dictionaries."
         )
-    with prepare(None, recipe, comparison) as table:
-        return method, table, pairs
+    with prepare(None, recipe, comparison, options) as prepared:
+        return method, feature_table(recipe, prepared), pairs
 
 
 def _comparison(rows: Sequence[GlossPair], language: str, cache: Path | None) -> tuple[Comparison, Array]:

@@ -10,10 +10,12 @@ import numpy as np
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.features.table import Columns
 from semalign_neo.alignment.model_file import model_of_format_1
+from semalign_neo.alignment.options import RunOptions
+from semalign_neo.alignment.prepare import prepare
 from semalign_neo.alignment.recipe import Recipe, resolve
 from semalign_neo.alignment.score_parts import PART, parts_of, read_outcomes, read_signals
 from semalign_neo.alignment.scored_pairs import ScoredPairs
-from semalign_neo.alignment.scoring import pairs_sharing, score
+from semalign_neo.alignment.scoring import score
 from semalign_neo.errors import InputError
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.runtime.arrays import Array, pack, positions, unpack
@@ -115,20 +117,19 @@ def _score_again(db: Database, run: dict[str, Any]) -> str:
         f"Run {run['id']} is from an earlier version, which kept no scores. It is scored again, once; its links stay."
     )
     comparison = Comparison.of(db, run["source"], run["target"])
-    pairs = pairs_sharing(comparison, run.get("lemmas"))
-    columns = optional_table(run.get("columns"))
     used = run.get("large_encoder_version") or run.get("encoder_version") or "none"
-    recipe = resolve(
-        db,
-        comparison,
-        [model_of_format_1(run["method"], json.loads(run["parameters"]))],
-        pairs=pairs,
+    options = RunOptions(
+        lemmas=run.get("lemmas"),
         engine=run.get("engine", "batch"),
         encoder=run.get("encoder")
         or (used.rpartition("@")[0] or used if run["method"] in ("joint", "gloss") else None),
-        columns=columns,
+        columns=optional_table(run.get("columns")),
     )
-    scored, provenance, _ = score(db, recipe, comparison, pairs, columns)
+    recipe = resolve(
+        db, comparison, [model_of_format_1(run["method"], json.loads(run["parameters"]))], options
+    )
+    with prepare(db, recipe, comparison, options) as prepared:
+        scored, provenance, _ = score(db, recipe, prepared, options)
     with writing(db), db.transaction() as transaction:
         if transaction.run("scores/adopt", run=run["id"], recipe=provenance["recipe"]):
             scores.keep(transaction, run, parts_of(scored, *comparison.lexicons))

@@ -8,6 +8,7 @@ from semalign_neo.alignment.judging import Judge
 from semalign_neo.alignment.judging.asking import Hearing
 from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.model_file import Model
+from semalign_neo.alignment.options import RunOptions
 from semalign_neo.alignment.recipe import Recipe
 from semalign_neo.errors import InputError
 from semalign_neo.store.database import Database
@@ -31,18 +32,16 @@ def realign(db: Database, source: str, target: str) -> list[Alignment]:
         if "judge" in run:
             silent = Judge(lambda question: {}, run["judge"], limit=0, band=tuple(run["judge_band"]))
             hearing = Hearing(db, silent, stored_under=run["judge_answers"])
-        alignments.append(
-            carry_out(
-                db,
-                Comparison.of(db, recipe.source, recipe.target),
-                Model(method_named(run["method"])).using(threshold=run["threshold"]),
-                candidates="all" if recipe.search.looked_up else "lemmas",
-                attach=recipe.search.attach,
-                words=run.get("lemmas"),
-                cardinality=run["cardinality"],
-                encoder=recipe.named_encoder,
-                engine=recipe.engine or "auto",
-                hearing=hearing,
-            )
+        options = RunOptions(
+            lemmas=run.get("lemmas"),
+            candidates="all" if recipe.search.looked_up else "lemmas",
+            attach=recipe.search.attach,
+            cardinality=run["cardinality"],
+            engine=recipe.engine or "auto",
+            encoder=recipe.named_encoder,
+            learn=True,
         )
+        model = Model(method_named(run["method"])).using(threshold=run["threshold"])
+        comparison = Comparison.of(db, recipe.source, recipe.target)
+        alignments.append(carry_out(db, comparison, model, options, hearing))
     return alignments

@@ -1,34 +1,36 @@
 """A user's options, resolved once into all that decides a run's scores. Nothing is fetched or stored here."""
 
 from collections.abc import Sequence
-from typing import Any, get_args
+from typing import Any
 
 from msgspec import Struct
 
-from semalign_neo.alignment.across.languages import languages
+from semalign_neo.alignment.across.languages import differ_in_language, languages
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.encoder_choice import encoders_for_methods, encoders_for_search
 from semalign_neo.alignment.features import GRAPH_NEEDS, Need, needs_of
 from semalign_neo.alignment.features.readings import encoders_needed
 from semalign_neo.alignment.features.structural import has_landmarks
-from semalign_neo.alignment.methods import CandidateChoice, method_named
+from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.methods.base import Method
 from semalign_neo.alignment.methods.joint import Gloss
 from semalign_neo.alignment.model_file import Model
+from semalign_neo.alignment.options import RunOptions
 from semalign_neo.alignment.search.hierarchy import has_hypernyms
 from semalign_neo.encoders.choice import Encoders
-from semalign_neo.engines import EngineChoice, EngineName
+from semalign_neo.engines import EngineName
 from semalign_neo.engines.cost import gds_seconds
 from semalign_neo.errors import InputError, StoreError
 from semalign_neo.lexicon import OWN_KINDS
 from semalign_neo.ontologization.reference_wordnet import wordnet_name
+from semalign_neo.readers.languages import language_name
 from semalign_neo.records import Resource
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.runtime.progress import detail, duration
 from semalign_neo.store.database import Database
 from semalign_neo.store.projections import require_gds
-from semalign_neo.store.resources import resources
-from semalign_neo.tables.sources import TableSource
+from semalign_neo.store.resources import resource, resources
+from semalign_neo.tables.sources import table_sources
 
 PATIENCE = 30  # seconds for which `auto` will wait for GDS
 _WORDNET = Resource("wn", senses=117_659, relations=364_543)  # its size, before it is imported
@@ -74,34 +76,47 @@ class Recipe(Struct, frozen=True):
         return [method_named(each.name, each.parameters) for each in self.fitted]
 
 
+def method_between(db: Database, source: str, target: str, name: str) -> str:
+    """Between two languages, `across` stands in for the methods that compare glosses in one."""
+    is_across = differ_in_language(resource(db, source), resource(db, target))
+    return "across" if is_across and name in ("joint", "gloss") else name
+
+
 def resolve(
     db: Database | None,
     comparison: Comparison,
     models: Sequence[Model],
-    *,
+    options: RunOptions,
     pairs: Array | None = None,
-    engine: EngineChoice = "auto",
-    encoder: str | None = None,
-    columns: TableSource | None = None,
-    candidates: CandidateChoice | None = "lemmas",
-    attach: bool = False,
-    fitting: bool = False,
 ) -> Recipe:
-    """The recipe for scoring these pairs, or all, or for `fitting` to them. With no database it walks no graph."""
-    if engine not in get_args(EngineChoice):
-        raise InputError(f"{engine!r} is not an engine. Choose from {', '.join(get_args(EngineChoice))}.")
-    encoders = encoders_for_methods(comparison, models, encoder)
-    methods = [model.method.suited_to(comparison, encoders, fitting) for model in models]
-    searches = [
-        _search(db, comparison, model, candidates, attach, encoder or model.encoder) if db else Search()
-        for model in models
-    ]
+    """The recipe for scoring these pairs, or else those of the options' lemmas. With no database it walks no graph."""
+    if table_sources(options.wordlist) and not comparison.is_across:
+        source, target = comparison.lexicons
+        raise InputError(
+            f"{source.name} and {target.name} are both in {language_name(source.resource.language)}, so "
+            "there is nothing to translate. Leave out `wordlist`, or import one again with its own language."
+        )
+    encoders, columns = encoders_for_methods(comparison, models, options.encoder), options.columns
+    methods = [model.method.suited_to(comparison, encoders, options.fitting) for model in models]
+    searches = [_search(db, comparison, model, options) if db else Search() for model in models]
     features = [column for method in methods for column in method.all_features]
     needs = needs_of(features) if db else set()
     reference = _reference(db, comparison) if db and "reference" in needs else None
     ontologized = [reference] if reference else []
-    if "networks" in needs or ("landmarks" in needs and has_landmarks(comparison)):
+    # Between languages, the landmarks are known only after the search.
+    lacks_landmarks = "landmarks" in needs and not comparison.is_across and not has_landmarks(comparison)
+    walked = needs - {"landmarks"} if lacks_landmarks else needs
+    if walked & {"networks", "landmarks"}:
         ontologized += [lexicon.name for lexicon in comparison.lexicons]
+    engine = options.engine if needs & GRAPH_NEEDS else None
+    if db and engine == "gds":
+        require_gds(db)
+    if db and engine == "auto":
+        # The default methods are for an answer at once; the papers' go to the reference engine if they can.
+        of_papers = [method for method in methods if not isinstance(method, Gloss)]
+        if any(needs_of(method.all_features) & GRAPH_NEEDS for method in of_papers):
+            pairs = comparison.pairs_sharing(options.lemmas) if pairs is None else pairs
+            engine = _engine_within_patience(db, comparison, pairs, walked, reference)
     return Recipe(
         source=comparison.source.name,
         target=comparison.target.name,
@@ -110,36 +125,25 @@ def resolve(
             for method, search in zip(methods, searches, strict=True)
         ],
         encoders=encoders if comparison.is_across else encoders_needed(encoders, features, bool(ontologized)),
-        translated_by=comparison.shortlists.translated_by if comparison.shortlists else [],
-        named_encoder=encoder,
+        named_encoder=options.encoder,
         reference=reference,
         ontologized=list(dict.fromkeys(ontologized)),
-        engine=_engine(db, comparison, pairs, needs, reference, engine)
-        if db and needs & GRAPH_NEEDS
-        else None,
+        engine="batch" if engine == "auto" else engine,
         third=_third(db, comparison) if db and "third" in needs else None,
         columns=str(columns.path.absolute() if columns.path else columns) if columns else None,
     )
 
 
-def _search(
-    db: Database,
-    comparison: Comparison,
-    model: Model,
-    candidates: CandidateChoice | None,
-    attach: bool,
-    named: str | None,
-) -> Search:
+def _search(db: Database, comparison: Comparison, model: Model, options: RunOptions) -> Search:
     """Unless the user says so, only the methods that read glosses search, and only for a user's own resource."""
-    if candidates not in (None, *get_args(CandidateChoice)):
-        raise InputError(f"{candidates!r} is not a choice of candidates. Choose lemmas or all.")
+    candidates, attach, named = options.candidates, options.attach, options.encoder or model.encoder
     source, target = comparison.lexicons
     if attach and not has_hypernyms(target):
         raise InputError(
             f"{target.name} has no hypernyms, so nothing can be placed under its senses. "
             "Attach to a resource with a hierarchy, such as a wordnet or a thesaurus, or align without attaching."
         )
-    if attach and comparison.shortlists and comparison.shortlists.turned:
+    if attach and comparison.is_across and comparison.terms_and_searched[0] is target:
         raise InputError(
             f"Across these languages, the senses of {target.name} can be placed under those of {source.name}, and not "
             f"the reverse. Name {target.name} first, or align without attaching."
@@ -181,34 +185,28 @@ def _third(db: Database, comparison: Comparison) -> str | None:
 
 def _reference(db: Database, comparison: Comparison) -> str:
     """A wordnet, or failing that the larger resource."""
-    if comparison.shortlists:
-        return comparison.source.name if comparison.shortlists.turned else comparison.target.name
+    if comparison.is_across:
+        return comparison.terms_and_searched[1].name
     larger = max(comparison.lexicons, key=lambda lexicon: (len(lexicon), lexicon.name))
     return wordnet_name(db, comparison.lexicons) or larger.name
 
 
-def _engine(
-    db: Database,
-    comparison: Comparison,
-    pairs: Array | None,
-    needs: set[Need],
-    reference: str | None,
-    asked: EngineChoice,
+def _engine_within_patience(
+    db: Database, comparison: Comparison, pairs: Array | None, needs: set[Need], reference: str | None
 ) -> EngineName:
-    if asked == "gds":
-        require_gds(db)
-    if asked != "auto":
-        return asked
     candidates = comparison.candidates
-    sources, targets = (
-        candidates if pairs is None else candidates.only(candidates.with_rivals(pairs))
-    ).senses
+    if comparison.is_across:  # the search is still to come, and may give any sense a candidate
+        sources, targets = map(len, comparison.lexicons)
+    elif pairs is None:
+        sources, targets = candidates.senses
+    else:
+        sources, targets = candidates.only(candidates.with_rivals(pairs)).senses
     source, target = (lexicon.resource for lexicon in comparison.lexicons)
     expected = 0.0
     if reference:
         wordnet = next((each for each in resources(db) if each.name == reference), _WORDNET)
         expected += gds_seconds(wordnet, signatures=sources + targets)
-    if "landmarks" in needs and has_landmarks(comparison):
+    if "landmarks" in needs:
         expected += gds_seconds(source, signatures=sources) + gds_seconds(target, signatures=targets)
     if "paths" in needs:
         expected += gds_seconds(max(source, target, key=lambda each: each.senses), searches=sources)

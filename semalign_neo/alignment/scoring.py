@@ -1,7 +1,6 @@
 """A recipe carried out: its pairs scored, and a record of what made the scores."""
 
 import json
-from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -10,44 +9,37 @@ import msgspec
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.engine_check import check_against_gds
 from semalign_neo.alignment.methods.joint import Gloss
-from semalign_neo.alignment.prepare import prepare
+from semalign_neo.alignment.options import RunOptions
+from semalign_neo.alignment.prepare import feature_table
 from semalign_neo.alignment.recipe import FittedMethod, Recipe
 from semalign_neo.alignment.refitting import Learning
 from semalign_neo.alignment.refitting.refit import learn
 from semalign_neo.alignment.refitting.verdicts import Verdicts
 from semalign_neo.alignment.scored_pairs import ScoredPairs
 from semalign_neo.encoders.choice import open_encoder
-from semalign_neo.runtime.arrays import Array, positions
+from semalign_neo.runtime.arrays import positions
 from semalign_neo.store.database import Database
 from semalign_neo.store.resources import resource
-from semalign_neo.tables.sources import TableSource
-
-
-def pairs_sharing(comparison: Comparison, lemmas: Sequence[str] | None) -> Array | None:
-    """The pairs of a run on these lemmas; None for a run on all."""
-    return None if lemmas is None else comparison.candidates.sharing(lemmas, *comparison.lexicons)
 
 
 def score(
-    db: Database,
-    recipe: Recipe,
-    comparison: Comparison,
-    pairs: Array | None,
-    columns: TableSource | None = None,
-    verdicts: Verdicts | None = None,
+    db: Database, recipe: Recipe, prepared: Comparison, options: RunOptions, verdicts: Verdicts | None = None
 ) -> tuple[ScoredPairs, dict[str, Any], Learning | None]:
-    """These pairs or all, the properties of a Run that say how they were scored, and what the `verdicts` taught."""
+    """The pairs of the options' lemmas, the properties of a Run that say how they were scored, and what the
+    `verdicts` taught."""
     (method,), learning = recipe.methods, None
-    with prepare(db, recipe, comparison, pairs, columns) as table:
-        if verdicts and isinstance(method, Gloss):
-            own = table if pairs is None else table.only(positions(table.pairs, pairs))
-            method, learning = learn(method, own, verdicts)
-        scored = ScoredPairs.of(table, method)
-        gap = check_against_gds(db, table, method) if recipe.engine == "batch" else None
+    pairs = prepared.pairs_sharing(options.lemmas)
+    table = feature_table(recipe, prepared, pairs, options.columns)
+    if verdicts and isinstance(method, Gloss):
+        own = table if pairs is None else table.only(positions(table.pairs, pairs))
+        method, learning = learn(method, own, verdicts)
+    scored = ScoredPairs.of(table, method)
+    gap = check_against_gds(db, table, method) if recipe.engine == "batch" else None
     recipe = msgspec.structs.replace(
         recipe,
         fitted=[FittedMethod(method.name, method.parameters, recipe.search)],
-        encoders=table.comparison.encoders,  # those that could be had
+        encoders=prepared.encoders,  # those that could be had
+        translated_by=prepared.shortlists.translated_by if prepared.shortlists else [],
     )
     learned_from = learning and learning.learned_from
     if pairs is not None:

@@ -11,7 +11,6 @@ from semalign_neo.alignment.counterparts.stage import with_counterparts
 from semalign_neo.alignment.methods.joint import Gloss
 from semalign_neo.alignment.recipe import Recipe
 from semalign_neo.alignment.scored_pairs import ScoredPairs
-from semalign_neo.alignment.scoring import pairs_sharing
 from semalign_neo.alignment.search.index import SenseIndex
 from semalign_neo.alignment.search.shipped import open_index, rankers_for
 from semalign_neo.decisions.selection import Pairs, Rulings
@@ -43,7 +42,7 @@ class Searcher:
             return np.arange(len(lexicon))
         ends = self.comparison.candidates.source, self.comparison.candidates.target
         named = lexicon.entries["row"].to_numpy()[lexicon.entries_of(self.lemmas)]
-        return np.union1d(named, ends[side][pairs_sharing(self.comparison, self.lemmas)])
+        return np.union1d(named, ends[side][self.comparison.pairs_sharing(self.lemmas)])
 
     def with_counterparts(self, scored: ScoredPairs) -> ScoredPairs:
         search, (source, target) = self.recipe.search, self.comparison.lexicons

@@ -5,7 +5,7 @@ from typing import get_args
 import numpy as np
 
 from semalign_neo.decisions import Cardinality
-from semalign_neo.errors import InputError
+from semalign_neo.errors import require_choice
 from semalign_neo.runtime.arrays import Array, best_of_each, pack, positions
 
 CARDINALITIES: tuple[str, ...] = get_args(Cardinality)
@@ -13,8 +13,7 @@ CARDINALITIES: tuple[str, ...] = get_args(Cardinality)
 
 def limits(cardinality: str) -> tuple[bool, bool]:
     """Whether a source sense, and whether a target sense, may have only one link."""
-    if cardinality not in CARDINALITIES:
-        raise InputError(f"{cardinality!r} is not a cardinality. Choose from {', '.join(CARDINALITIES)}.")
+    require_choice(cardinality, "a cardinality", CARDINALITIES)
     return cardinality.endswith("-one"), cardinality.startswith("one-")
 
 

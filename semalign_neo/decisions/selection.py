@@ -74,6 +74,13 @@ class Rulings:
     def decide(self, pairs: Pairs) -> Array:
         return self.accept(pairs) | self.forbid(pairs)
 
+    def leave_room(self, pairs: Pairs, turned: bool) -> Array:
+        """Across languages a term has one link, so one that a reviewer accepted leaves no room for another.
+
+        The terms are the source's senses or, if `turned`, the target's.
+        """
+        return ~pairs.touching(self.used_up, by_source=not turned, by_target=turned) | self.decide(pairs)
+
     def overrule(self, pairs: Pairs, cardinality: str) -> Array:
         """No method may link the pair: it is decided, or an accepted link has used up one of its senses."""
         return self.decide(pairs) | pairs.touching(self.used_up, *limits(cardinality))

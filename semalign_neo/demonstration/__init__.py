@@ -8,9 +8,11 @@ from semalign_neo.alignment.align import align
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.model_file import Model
+from semalign_neo.alignment.options import RunOptions
 from semalign_neo.alignment.outcomes import Outcomes
+from semalign_neo.alignment.prepare import prepare
 from semalign_neo.alignment.recipe import resolve
-from semalign_neo.alignment.scoring import pairs_sharing, score
+from semalign_neo.alignment.scoring import score
 from semalign_neo.errors import InputError
 from semalign_neo.importing.import_resource import import_resource
 from semalign_neo.ontologization.reference_wordnet import reference_wordnet
@@ -49,8 +51,10 @@ def demo(db: Database) -> Demo:
     say(f"Scoring “{WORD}” with SemAlign, through GDS.")
     comparison = Comparison.of(db, NAME, wordnet)
     ours, theirs = comparison.lexicons
-    recipe = resolve(db, comparison, [Model(method_named("semalign"))], engine="gds")
-    walked, *_ = score(db, recipe, comparison, pairs_sharing(comparison, [WORD]))
+    options = RunOptions(lemmas=[WORD], engine="gds")
+    recipe = resolve(db, comparison, [Model(method_named("semalign"))], options)
+    with prepare(db, recipe, comparison, options) as prepared:
+        walked, *_ = score(db, recipe, prepared, options)
     scored = zip(walked.target.tolist(), walked.score.tolist(), strict=True)
     scores = [
         {"id": (sense := theirs.sense(row)).id, "gloss": sense.gloss, "score": value} for row, value in scored

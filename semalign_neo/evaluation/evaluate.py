@@ -1,5 +1,6 @@
 """Scoring methods on a gold set."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -11,24 +12,25 @@ from typing import Any, get_args
 import numpy as np
 from msgspec.structs import replace
 
-from semalign_neo.alignment.across.comparing import compare, method_between
+from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.judging import JudgeLike, Judging
 from semalign_neo.alignment.judging.asking import Hearing
 from semalign_neo.alignment.judging.options import checked_judge
 from semalign_neo.alignment.judging.stage import NO_CONFIDENCE
 from semalign_neo.alignment.methods import CandidateChoice, MethodName
-from semalign_neo.alignment.prepare import prepare
-from semalign_neo.alignment.recipe import resolve
+from semalign_neo.alignment.options import RunOptions
+from semalign_neo.alignment.recipe import method_between
 from semalign_neo.alignment.searching import Searcher
 from semalign_neo.decisions.selection import Pairs
 from semalign_neo.encoders.devices import on_its_device
 from semalign_neo.engines import EngineChoice
-from semalign_neo.errors import InputError
+from semalign_neo.errors import InputError, require_choice
 from semalign_neo.evaluation import Setup, plots, statistics
 from semalign_neo.evaluation.pair_table import Mistake, mistakes, write_pairs
 from semalign_neo.evaluation.setups import Experiment, Outcome
 from semalign_neo.evaluation.statistics import MEASURES, Interval, Measures
-from semalign_neo.learning.gold import GoldFiles, load_gold, paths
+from semalign_neo.learning.gold import GoldFiles, paths
+from semalign_neo.learning.labelled_table import labelled_table
 from semalign_neo.learning.learners import learners, single_values, usual_method
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.runtime.progress import warn
@@ -146,45 +148,34 @@ def evaluate(
         [method_between(db, source, target, name) for name in names], models, given, features, columns
     )
     surface = plots.surface_method(each.method for each in named.values()) if surface_file else None
-    comparison = compare(db, source, target, encoder=encoder, wordlist=wordlist)
-    labels = load_gold(db, comparison, gold, reviewed, partial)
-    options: dict[str, Any] = {
-        "engine": engine,
-        "encoder": encoder,
-        "columns": columns,
-        "fitting": setup not in ("auto", "unsupervised"),
-    }
-    recipe = resolve(
-        db,
-        comparison,
-        [each.model for each in named.values()],
-        pairs=labels.candidates,
-        candidates=candidates,
-        **options,
-    )
-    suited = {
-        name: named[name].with_method(method) for name, method in zip(named, recipe.methods, strict=True)
-    }
+    fitting = setup not in ("auto", "unsupervised")
+    tuning_options = RunOptions(engine=engine, encoder=encoder, columns=columns, fitting=fitting)
+    options = dataclasses.replace(tuning_options, candidates=candidates, wordlist=wordlist)
+    comparison = Comparison.of(db, source, target)
     with ExitStack() as stack:
+        recipe, labels, table = stack.enter_context(
+            labelled_table(
+                db, comparison, [each.model for each in named.values()], options, gold, reviewed, partial
+            )
+        )
+        suited = {
+            name: named[name].with_method(method) for name, method in zip(named, recipe.methods, strict=True)
+        }
         other = None
         if tune_on:
-            tuning = load_gold(db, compare(db, *tune_on[:2], encoder=encoder), tuning_gold, partial=partial)
-            its_recipe = resolve(
-                db,
-                tuning.comparison,
+            its_comparison, its_models = (
+                Comparison.of(db, *tune_on[:2]),
                 [each.model for each in suited.values()],
-                pairs=tuning.candidates,
-                **options,
             )
-            other = tuning.labelled(
-                stack.enter_context(prepare(db, its_recipe, tuning.comparison, tuning.candidates, columns))
+            _, tuning, its_table = stack.enter_context(
+                labelled_table(db, its_comparison, its_models, tuning_options, tuning_gold, False, partial)
             )
-        table = stack.enter_context(prepare(db, recipe, comparison, labels.candidates, columns))
+            other = tuning.labelled(its_table)
         experiment = Experiment(labels, table, setup, folds, items, seed, other, hearing)
         outcomes = {}
         for (name, learner), fitted in zip(suited.items(), recipe.fitted, strict=True):
             own = replace(recipe, fitted=[fitted])
-            searcher = Searcher(db, own, comparison, listed=Pairs(labels.source, labels.target))
+            searcher = Searcher(db, own, table.comparison, listed=Pairs(labels.source, labels.target))
             outcomes[name] = experiment.run(learner, searcher)
         unscored = np.all([np.isnan(each.strength) for each in outcomes.values()], axis=0) & (
             experiment.pairs < 0
@@ -244,8 +235,7 @@ def evaluate(
 
 
 def _checked_setup(setup: Setup, has_other: bool, folds: int, items: int, seed: int) -> Setup:
-    if setup not in get_args(Setup):
-        raise InputError(f"{setup!r} is not a set-up. Choose from {', '.join(get_args(Setup))}.")
+    require_choice(setup, "a set-up", get_args(Setup))
     if folds < 2 or items < 1 or seed < 0:
         raise InputError("Give at least 2 folds, at least 1 item and a seed of 0 or more.")
     if setup != "auto" and has_other != (setup == "transfer"):

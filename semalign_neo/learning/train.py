@@ -5,21 +5,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from semalign_neo.alignment.across.comparing import compare, method_between
+from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.features import needs_of
 from semalign_neo.alignment.gloss_pairs import gloss_table
 from semalign_neo.alignment.label_sets import LabelSet
 from semalign_neo.alignment.methods import MethodName
 from semalign_neo.alignment.methods.base import Labelled
 from semalign_neo.alignment.model_file import Model, save_model
-from semalign_neo.alignment.prepare import prepare
-from semalign_neo.alignment.recipe import resolve
+from semalign_neo.alignment.options import RunOptions
+from semalign_neo.alignment.recipe import method_between
 from semalign_neo.encoders.choice import NO_ENCODER
 from semalign_neo.encoders.devices import on_its_device
 from semalign_neo.engines import EngineChoice
 from semalign_neo.errors import InputError
-from semalign_neo.learning.gold import GoldFiles, load_gold, paths
+from semalign_neo.learning.gold import GoldFiles, paths
 from semalign_neo.learning.labelled_glosses import labelled, labelled_rows
+from semalign_neo.learning.labelled_table import labelled_table
 from semalign_neo.learning.learners import Learner, learners, single_values, usual_method
 from semalign_neo.store.database import Database
 from semalign_neo.tables.outputs import Output
@@ -62,19 +63,10 @@ def train(
     file = Output(output, overwrite=overwrite, inputs=[*paths(gold), *paths(columns)])
     name = method_between(db, source, target, method or usual_method(features, columns))
     learner = _learner(name, settings, features, columns)
-    comparison = compare(db, source, target, encoder=encoder, wordlist=wordlist)
-    labels = load_gold(db, comparison, gold, reviewed, partial)
-    recipe = resolve(
-        db,
-        comparison,
-        [learner.model],
-        pairs=labels.candidates,
-        engine=engine,
-        encoder=encoder,
-        columns=columns,
-        fitting=True,
-    )
-    with prepare(db, recipe, comparison, labels.candidates, columns) as table:
+    options = RunOptions(engine=engine, encoder=encoder, columns=columns, wordlist=wordlist, fitting=True)
+    comparison = Comparison.of(db, source, target)
+    with labelled_table(db, comparison, [learner.model], options, gold, reviewed, partial) as scoring:
+        recipe, labels, table = scoring
         data = labels.labelled(table)
         return _fit(
             learner.with_method(*recipe.methods),

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from semalign_neo.encoders.choice import disambiguating_encoder, open_encoder
-from semalign_neo.errors import InputError
+from semalign_neo.errors import require_choice
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.ontologization import DISAMBIGUATORS, similarities
 from semalign_neo.ontologization.disambiguators import disambiguate, monosemous_senses
@@ -21,10 +21,7 @@ from semalign_neo.store.snapshots import load_lexicon
 
 def encoder_for(lexicon: Lexicon, disambiguator: str, named: str | None) -> str | None:
     """The name of the encoder that the disambiguator needs, if any."""
-    if disambiguator not in DISAMBIGUATORS:
-        raise InputError(
-            f"{disambiguator!r} is not a disambiguator. Choose from {', '.join(DISAMBIGUATORS)}."
-        )
+    require_choice(disambiguator, "a disambiguator", DISAMBIGUATORS)
     return disambiguating_encoder(lexicon.resource.language, named) if disambiguator == "encoder" else None
 
 

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
-from semalign_neo.errors import InputError
+from semalign_neo.errors import InputError, require_choice
 from semalign_neo.readers.options import ReadOptions
 from semalign_neo.records import Reading
 
@@ -24,8 +24,7 @@ KINDS = {name: name for name in get_args(Kind)} | {kind: short for short, kind i
 
 def full_kind(kind: str) -> str:
     """`wordnet` for `wn`, and so on."""
-    if kind not in KINDS:
-        raise InputError(f"{kind!r} is not a kind of resource. Choose from {', '.join(KINDS)}.")
+    require_choice(kind, "a kind of resource", KINDS)
     return SHORT_NAMES.get(kind, kind)
 
 

@@ -1,4 +1,4 @@
-"""The comparison of two stored resources, whose candidates are searched for if their languages differ."""
+"""The candidates of two resources in different languages, which are searched for."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -12,8 +12,6 @@ from semalign_neo.alignment.across import rounds
 from semalign_neo.alignment.across.index import WordIndex
 from semalign_neo.alignment.across.languages import (
     can_read,
-    differ_in_language,
-    is_searched,
     languages,
 )
 from semalign_neo.alignment.across.rereading import reread
@@ -22,9 +20,9 @@ from semalign_neo.alignment.across.translations import WordPair, pairs_in
 from semalign_neo.alignment.across.word_by_word import translated_lexicon
 from semalign_neo.alignment.candidates import Candidates, Proposals
 from semalign_neo.alignment.comparison import Comparison, Shortlists
-from semalign_neo.alignment.encoder_choice import encoders_across
+from semalign_neo.alignment.options import RunOptions
 from semalign_neo.decisions.selection import NO_PAIRS, Pairs
-from semalign_neo.encoders.choice import NO_ENCODER, Encoders, fetch_encoders, open_encoder
+from semalign_neo.encoders.choice import NO_ENCODER, Encoders, open_encoder
 from semalign_neo.errors import InputError
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.readers.languages import language_name
@@ -36,7 +34,7 @@ from semalign_neo.similarity.ranking import Ranker, shares
 from semalign_neo.similarity.rivalry import best_rival
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
-from semalign_neo.store.resources import resource, resources
+from semalign_neo.store.resources import resources
 from semalign_neo.store.snapshots import load_lexicon
 from semalign_neo.tables.sources import TableLike, table_sources
 from semalign_neo.tables.word_list import read_word_pairs
@@ -45,41 +43,17 @@ VERSION = 2  # raise it when the same inputs and ranker would give other shortli
 _LONGEST_LISTED = 3  # words, in one of several translations that share a cell
 
 
-def method_between(db: Database, source: str, target: str, name: str) -> str:
-    """Between two languages, `across` stands in for the methods that compare glosses in one."""
-    is_across = differ_in_language(resource(db, source), resource(db, target))
-    return "across" if is_across and name in ("joint", "gloss") else name
-
-
-def compare(
-    db: Database,
-    source: str,
-    target: str,
-    *,
-    encoder: str | None = None,
-    wordlist: TableLike | None = None,
-    reviewed: bool = False,
-) -> Comparison:
-    """With `reviewed`, accepted links teach the search; so they cannot then serve to measure it."""
-    comparison = Comparison.of(db, source, target)
-    if not comparison.is_across:
-        if table_sources(wordlist):
-            raise InputError(
-                f"{source} and {target} are both in {language_name(comparison.source.resource.language)}, so "
-                "there is nothing to translate. Leave out `wordlist`, or import one again with its own language."
-            )
-        return comparison
-    turned = is_searched(comparison.source.resource, comparison.target.resource)
-    terms, searched = comparison.lexicons[:: -1 if turned else 1]
-    word_pairs = [*_listed_pairs(wordlist, terms, turned), *_stored_pairs(db, terms, searched)]
-    spoken = *languages(terms.resource), *languages(searched.resource)
-    encoders = fetch_encoders(encoders_across(terms, searched, encoder), *spoken, named=encoder)
-    if encoder != NO_ENCODER:
-        _tell_of_unread_languages(encoders, comparison.lexicons, bool(word_pairs))
-    verdicts = decisions(db, terms.name, searched.name, stale=False) if reviewed else []
+def with_searched_candidates(db: Database, comparison: Comparison, options: RunOptions) -> Comparison:
+    """The comparison's encoders have been fetched."""
+    terms, searched = comparison.terms_and_searched
+    turned = terms is comparison.target
+    word_pairs = [*_listed_pairs(options.wordlist, terms, turned), *_stored_pairs(db, terms, searched)]
+    if options.encoder != NO_ENCODER:
+        _tell_of_unread_languages(comparison.encoders, comparison.lexicons, bool(word_pairs))
+    verdicts = decisions(db, terms.name, searched.name, stale=False) if options.search_from_accepted else []
     same = sorted(verdict.pair for verdict in verdicts if verdict.relation == "exact")
     accepted = Pairs.of(same, terms.rows, searched.rows)
-    return with_shortlists(replace(comparison, encoders=encoders), turned, word_pairs, accepted)
+    return with_shortlists(comparison, turned, word_pairs, accepted)
 
 
 def with_shortlists(

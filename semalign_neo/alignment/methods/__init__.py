@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
 
-from semalign_neo.errors import InputError
+from semalign_neo.errors import require_choice
 
 if TYPE_CHECKING:
     from semalign_neo.alignment.methods.base import Method
@@ -16,7 +16,7 @@ MethodName = Literal[
 ]  # fmt: skip
 CandidateChoice = Literal["lemmas", "all"]
 DEFAULT: MethodName = "joint"
-METHODS: dict[MethodName, str] = {
+METHODS: dict[str, str] = {
     "joint": "joint:Joint",
     "gloss": "joint:Gloss",
     "across": "across:Across",
@@ -42,8 +42,7 @@ METHODS: dict[MethodName, str] = {
 
 
 def method_named(name: str, parameters: Mapping[str, Any] | None = None) -> "Method":
-    if not isinstance(name, str) or name not in METHODS:
-        raise InputError(f"{name!r} is not a method. Choose from {', '.join(METHODS)}.")
+    require_choice(name, "a method", METHODS)
     module, _, kind = METHODS[name].partition(":")
     method: Method = getattr(import_module(f"{__name__}.{module}"), kind)(parameters)
     return method
