@@ -36,6 +36,12 @@ from semalign_neo.runtime.progress import LOGGER
 
 BANDS = ((0.3, 0.5), (0.2, 0.7), BAND, (0.05, 0.95))
 VERDICTS, FOLDS, THRESHOLD = 200, 5, 0.4
+# The rules of learning were chosen on these sets alone.
+DEVELOPMENT = (
+    "wn-webster",
+    "harbour",
+    *(f"MWSA {code}" for code in ("bg", "nl", "et", "de", "it", "sr", "es")),
+)
 REVIEWERS = ("Questions only", "Settling each sense", "Every pair")
 
 
@@ -120,14 +126,21 @@ def review(held: LeftOut, scored: ScoredPairs, reviewer: str) -> Rulings:
     return Rulings(scored.pairs.take(decided & gold), scored.pairs.take(decided & ~gold), no_match)
 
 
-def review_row(held: LeftOut) -> Iterator[str]:
+def learned(held: LeftOut) -> Iterator[tuple[float, float]]:
+    """For each reviewer: F1 on the other pairs, and what learning adds to it."""
     before, gold = held.scored(), held.part.linked
     for reviewer in REVIEWERS:
         verdicts = Verdicts(review(held, before, reviewer), offered=before.pairs)
         after = held.scored(refitted(held.method, held.part.table.comparison, verdicts)[0])
         others = ~verdicts.rulings.decide(before.pairs)
         old, new = (f1(gold[others], scored.linked[others]) for scored in (before, after))
-        yield f"{old:.3f} {new - old:+z.3f}"
+        yield old, new - old
+
+
+def review_row(name: str, held: LeftOut, without_encoder: LeftOut | None = None) -> list[str]:
+    gains = [gain for _, gain in learned(without_encoder)] if without_encoder else []
+    cells = [f"{old:.3f} {gain:+z.3f}" for old, gain in learned(held)]
+    return [name, *cells, f"{min(gains):+z.3f} to {max(gains):+z.3f}" if gains else ""]
 
 
 def main() -> None:
@@ -144,7 +157,7 @@ def main() -> None:
                 if not stage.asks_a_third and (job == "small" or stage.reading != "large")
             ]
             judges[name] = [LeftOut.of(part, fit_english(stages, others))]
-        reviews = {name: held for name, (held,) in judges.items()}
+        reviews = {name: [held] for name, (held,) in judges.items()}
         for language in ("de", "en"):
             part = mwsa(options.data, language, db.cache)
             fold, stages = folds(part, FOLDS), language_stages(None)
@@ -152,17 +165,20 @@ def main() -> None:
                 LeftOut.of(some(part, fold == k), fit_general(stages, [some(part, fold != k)]))
                 for k in range(FOLDS)
             ]
-        sets = {language: mwsa(options.data, language, db.cache, "none") for language in LANGUAGES}
-        for language, part in sets.items():
-            stages = fit_general(
-                language_stages("none"), [each for each in sets.values() if each is not part]
-            )
-            reviews[f"MWSA {language}"] = LeftOut.of(part, stages)
+        for encoder in (None, "none"):
+            sets = {language: mwsa(options.data, language, db.cache, encoder) for language in LANGUAGES}
+            for language, part in sets.items():
+                stages = fit_general(
+                    language_stages(encoder), [each for each in sets.values() if each is not part]
+                )
+                reviews.setdefault(f"MWSA {language}", []).append(LeftOut.of(part, stages))
         header = ["Set", "No judge", *(f"{low} to {high}" for low, high in BANDS), "One in five wrong"]
         page.update("judge", header, [[name, *judge_row(parts)] for name, parts in judges.items()])
-        page.update(
-            "review", ["Set", *REVIEWERS], [[name, *review_row(held)] for name, held in reviews.items()]
-        )
+        for table, was_seen in (("review", False), ("review-development", True)):
+            rows = [
+                review_row(name, *held) for name, held in reviews.items() if (name in DEVELOPMENT) == was_seen
+            ]
+            page.update(table, ["Set", *REVIEWERS, "No encoder"], rows)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,10 @@ from lexicons import import_rows
 from scipy.special import expit
 
 import semalign_neo as sa
+from semalign_neo.alignment.methods import linear
 from semalign_neo.alignment.refitting import refit
 from semalign_neo.alignment.refitting.evidence import moved
-from semalign_neo.alignment.refitting.verdicts import obstacle, usable
+from semalign_neo.alignment.refitting.verdicts import Verdicts, labels, obstacle
 from semalign_neo.decisions.selection import Pairs, Rulings
 
 WEIGHTS = {"bias": [0, 0], "blend": [0, 1], "words": [0, 0]}
@@ -38,17 +39,26 @@ def test_labels_move_a_model_only_as_far_as_they_warrant(seed):
     assert learned(-1, 0, per_word=200)[1] < 0.5
 
 
+def test_verdicts_on_best_candidates_do_not_lift_their_weak_rivals():
+    weights, is_rival = {"bias": [0, -0.5], "rival": [0, -0.5]}, np.arange(200) % 2
+    inputs = {"rival": is_rival.astype(float)}
+    weights, warrant = moved(weights, inputs, np.where(is_rival, np.nan, 1), np.arange(200) // 2)
+    best, rival = expit(linear.log_odds(weights, inputs)[:2, 0])
+    assert warrant > 0.99 and best > 0.9 and rival == pytest.approx(expit(-1), abs=0.01)
+
+
 def test_weak_pairs_count_only_where_the_wrong_ones_are_marked_too():
     pairs = Pairs(np.array([0, 0, 0, 1, 1, 2]), np.array([0, 1, 2, 3, 4, 5]))
     confidence = np.array([0.3, 0.2, 0.1, 0.9, 0.5, 0.6])
 
     def counted(accepted, rejected):
         rulings = Rulings(pairs.take(np.array(accepted, int)), pairs.take(np.array(rejected, int)))
-        return np.flatnonzero(usable(rulings, pairs, confidence, 0.4)).tolist()
+        places, linked = labels(Verdicts(rulings), pairs, confidence, 0.4)
+        return places[~np.isnan(linked)].tolist(), places[np.isnan(linked)].tolist()
 
-    assert counted([1], []) == [0]
-    assert counted([1], [0, 2]) == [0, 1, 2]
-    assert counted([3], [5]) == [3, 5]
+    assert counted([1], []) == ([0], [1, 2])
+    assert counted([1], [0, 2]) == ([0, 1, 2], [])
+    assert counted([3], [5]) == ([3, 5], [1, 2])
 
 
 def test_one_sided_verdicts_teach_nothing():

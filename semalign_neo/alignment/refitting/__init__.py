@@ -10,9 +10,7 @@ class Learning:
     accepted: int  # the pairs that it learned from
     rejected: int
     obstacle: str | None = None  # why it left the model alone, if it did
-    warrant: float = (
-        0  # the probability, given those pairs, that the shipped weights do not suit these resources
-    )
+    warrant: float = 0  # the probability, given those pairs, that the shipped weights are off
     gained: int = 0  # undecided pairs of the run that now pass the threshold
     lost: int = 0
 

@@ -1,42 +1,45 @@
-"""A logistic model moved by labels, averaged over how far off it may be (Bayesian model averaging)."""
+"""A logistic model moved by labels, as far as they show that it is off (Bayesian model averaging)."""
 
 from collections.abc import Mapping
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, softmax
+from scipy.special import expit, logit
 
 from semalign_neo.alignment.methods import linear
 from semalign_neo.runtime.arrays import Array
 
-# Each way of being off is a Gaussian prior: its penalty on each standardised weight, and on the bias.
-# The first moves the bias alone; the last suits resources unlike any that the model has seen.
-PENALTIES = ((10_000, 4), (100, 4), (10, 1))
 TRUST = 0.9  # the probability, before any label, that the model is right as it is
+PENALTY, BIAS_PENALTY = 6, 1  # if it is not: the precisions of a Gaussian prior on its standardised changes
 CORRELATION = 0.1  # between the errors on two pairs of one word
+ANCHOR = 6  # how many labels an unlabelled pair counts for, each at the model's own confidence
 
 
 def moved(
     weights: linear.Weights, inputs: Mapping[str, Array], linked: Array, words: Array
 ) -> tuple[linear.Weights, float]:
-    """The mean of the posterior, and the probability that the model was off."""
-    worth = 1 / (1 + CORRELATION * (np.bincount(words)[words] - 1))  # Kish's design effect
-    before = linear.log_odds(weights, inputs)[:, 0]
+    """The mean of the posterior, and the probability that the model was off.
+
+    A pair whose `linked` is NaN is an anchor: it stands for a kind of pair that the labels say nothing of,
+    so it holds the weights back, and is no evidence.
+    """
+    before, known = linear.log_odds(weights, inputs)[:, 0], ~np.isnan(linked)
+    sizes = np.bincount(words, known)[words]
+    worth = np.where(known, 1 / (1 + CORRELATION * (sizes - 1)), ANCHOR)  # Kish's design effect
+    linked = np.where(known, linked, expit(before))
     values = np.column_stack([np.nan_to_num(column - weights[name][0]) for name, column in inputs.items()])
-    centre, spread = values.mean(axis=0), values.std(axis=0).clip(0.05)
+    centre, spread = values[known].mean(axis=0), values[known].std(axis=0).clip(0.05)
     x = np.column_stack([(values - centre) / spread, np.ones(len(linked))])
-    steps, log_evidence = [np.zeros(x.shape[1])], [np.log(TRUST) - _log_loss(before, linked, worth)]
-    for on_weights, on_bias in PENALTIES:
-        step, evidence = _laplace(x, before, linked, worth, np.r_[np.full(len(inputs), on_weights), on_bias])
-        steps.append(step)
-        log_evidence.append(np.log((1 - TRUST) / len(PENALTIES)) + evidence)
-    posterior = softmax(log_evidence)
-    step = posterior @ np.array(steps)
+    penalty = np.r_[np.full(len(inputs), PENALTY), BIAS_PENALTY]
+    labelled = before[known], linked[known], worth[known]
+    log_bayes_factor = _laplace(x[known], *labelled, penalty)[1] + _log_loss(*labelled)
+    warrant = float(expit(log_bayes_factor - logit(TRUST)))
+    step = warrant * _laplace(x, before, linked, worth, penalty)[0]
     slopes = step[:-1] / spread
     changes = dict(zip(inputs, slopes, strict=True)) | {linear.BIAS: step[-1] - slopes @ centre}
     return {
         name: [usual, round(float(weight + changes[name]), 5)] for name, (usual, weight) in weights.items()
-    }, float(1 - posterior[0])
+    }, warrant
 
 
 def _laplace(x: Array, offset: Array, linked: Array, worth: Array, penalty: Array) -> tuple[Array, float]:
@@ -44,9 +47,8 @@ def _laplace(x: Array, offset: Array, linked: Array, worth: Array, penalty: Arra
 
     def loss(step: Array) -> tuple[float, Array]:
         odds = offset + x @ step
-        return _log_loss(odds, linked, worth) + penalty @ step**2 / 2, x.T @ (
-            worth * (expit(odds) - linked)
-        ) + penalty * step
+        slope = x.T @ (worth * (expit(odds) - linked)) + penalty * step
+        return _log_loss(odds, linked, worth) + penalty @ step**2 / 2, slope
 
     def curvature(step: Array) -> Array:
         chance = expit(offset + x @ step)

@@ -10,7 +10,7 @@ from semalign_neo.alignment.methods.joint import Gloss
 from semalign_neo.alignment.methods.stage import Stage
 from semalign_neo.alignment.refitting import Learning
 from semalign_neo.alignment.refitting.evidence import moved
-from semalign_neo.alignment.refitting.verdicts import Verdicts, obstacle, reviewed_words, usable
+from semalign_neo.alignment.refitting.verdicts import Verdicts, labels, obstacle, reviewed_words
 from semalign_neo.decisions.selection import Pairs
 
 
@@ -26,21 +26,14 @@ def learn(shipped: Gloss, table: FeatureTable, verdicts: Verdicts) -> tuple[Glos
 
 def refitted(method: Gloss, comparison: Comparison, verdicts: Verdicts) -> tuple[Gloss, Learning]:
     """From the shipped weights and all the verdicts, whichever lemmas the run is on."""
-    rulings, offered = verdicts
-    table = FeatureTable(comparison, reviewed_words(rulings, comparison.candidates))
+    table = FeatureTable(comparison, reviewed_words(verdicts.rulings, comparison.candidates))
     candidates, threshold = table.candidates, method.parameters["threshold"]
     pairs, confidence = Pairs(candidates.source, candidates.target), method.predict(table).confidence
     assert confidence is not None
-    places = np.arange(len(table))
-    if (
-        offered is not None
-    ):  # "no match" says nothing of the sense's candidates under a lemma that was not aligned
-        places = np.flatnonzero(pairs.among(offered) | pairs.among(rulings.rejected) | rulings.accept(pairs))
-    places = places[usable(rulings, pairs.take(places), confidence[places], threshold)]
-    linked = rulings.accept(pairs.take(places))
-    learning = Learning(
-        int(linked.sum()), int((~linked).sum()), obstacle(linked, confidence[places], threshold)
-    )
+    places, linked = labels(verdicts, pairs, confidence, threshold)
+    known = ~np.isnan(linked)
+    problem = obstacle(linked[known] == 1, confidence[places[known]], threshold)
+    learning = Learning(int((linked == 1).sum()), int((linked == 0).sum()), problem)
     if learning.obstacle:
         return method, learning
     words = candidates.per_pair(candidates.word)[places].astype(int)

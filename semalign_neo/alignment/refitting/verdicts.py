@@ -23,19 +23,26 @@ def reviewed_words(rulings: Rulings, candidates: Candidates) -> Array:
     return candidates.with_rivals(decided) if len(decided) else decided
 
 
-def usable(rulings: Rulings, pairs: Pairs, confidence: Array, threshold: float) -> Array:
-    """Reviewers answer what is put to them: the links, and each sense's best candidate.
+def labels(verdicts: Verdicts, pairs: Pairs, confidence: Array, threshold: float) -> tuple[Array, Array]:
+    """The places of the pairs to learn from, and whether each is linked: NaN for a weak pair that does not count.
 
-    Of the rest they mostly mark the right ones alone, which would teach that weak pairs are links;
-    so the rest count only where wrong ones are rejected too, as in a sheet that lists every pair.
+    Reviewers answer what is put to them: the links, and each sense's best candidate. Of the weak rest they mostly
+    mark the right ones alone, which would teach that weak pairs are links; so those count only where wrong ones
+    are rejected too, as in a sheet that lists every pair.
     """
-    decided, is_question = rulings.decide(pairs), confidence > threshold
-    passed_over = pairs.touching(rulings.accepted) & ~decided & ~is_question  # for another link of its sense
-    is_question[best_of_each(pairs.source, confidence)] = True
-    marks_every_pair = (pairs.among(rulings.rejected) & ~is_question).sum() > (
-        passed_over & ~is_question
-    ).sum()
-    return np.asarray(decided if marks_every_pair else is_question & (decided | passed_over))
+    rulings, offered = verdicts
+    accepted, rejected = rulings.accept(pairs), pairs.among(rulings.rejected)
+    # "No match" says nothing of the sense's candidates under a lemma that was not aligned.
+    seen = accepted | rejected | (offered is None or pairs.among(offered))
+    decided, is_weak = seen & rulings.decide(pairs), confidence <= threshold
+    passed_over = (
+        seen & ~decided & is_weak & pairs.touching(rulings.accepted)
+    )  # for another link of its sense
+    is_weak[best_of_each(pairs.source, confidence + seen)] = False
+    marks_every_pair = (rejected & is_weak).sum() > (passed_over & is_weak).sum()
+    counts = decided if marks_every_pair else ~is_weak & (decided | passed_over)
+    places = np.flatnonzero(counts | is_weak)
+    return places, np.where(counts, accepted, np.nan)[places]
 
 
 def obstacle(linked: Array, confidence: Array, threshold: float) -> str | None:
