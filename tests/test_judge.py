@@ -94,6 +94,8 @@ def test_a_judged_link_says_so_everywhere_and_a_reviewer_outranks_it(db, align, 
     sa.export(db, "mine", "theirs", tmp_path / "links.sssom.tsv", format="sssom")
     exported = (tmp_path / "links.sssom.tsv").read_text(encoding="utf-8")
     assert "language model large" in exported and "ManualMappingCuration" not in exported
+    sa.export_review(db, "mine", "theirs", tmp_path / "sheet.tsv")
+    assert "\tbroader, by the judge\t" in (tmp_path / "sheet.tsv").read_text(encoding="utf-8")
 
     decide(db, "m1", "t3", "reject")
     decide(db, "m1", "t1", "accept")
@@ -181,6 +183,9 @@ def test_the_judge_chooses_among_parents_and_other_words(db, tmp_path):
         (link,) = sa.links(db, "mine", "wn")
         return link
 
+    def exported(*names):
+        return sa.export(db, *names, tmp_path / "links.tsv", format="tsv", overwrite=True).links
+
     def last_one(seeking, relation):
         def judge(question):
             *others, last = question.pairs
@@ -196,9 +201,13 @@ def test_the_judge_chooses_among_parents_and_other_words(db, tmp_path):
         link = run(last_one(seeking, relation))
         assert (link.relation, link.attached, link.judge) == (relation, relation == "narrower", "judge")
         assert [sa.explain(db, "mine:egret", f"wn:{link.target_id}", graph=False).target.gloss] == chosen
+        assert exported("mine", "wn") == 1
     unliked = run(last_one("nothing", ""))
     assert (unliked.attached, unliked.judge) == (True, None) and unliked.confidence <= 0.1
     assert "chose none" in sa.explain(db, "mine:egret", f"wn:{unliked.target_id}", graph=False).summary
+    assert exported("mine", "wn") == exported("wn", "mine") == 0
+    sa.decide(db, "mine", "wn", "egret", unliked.target_id, "accept")
+    assert exported("mine", "wn") == 1
 
 
 def test_the_judge_chooses_across_languages_from_either_side(db, tmp_path):

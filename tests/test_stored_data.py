@@ -78,9 +78,16 @@ def test_nothing_is_overwritten_unasked(stored, run_cli, tmp_path):
     assert Graph(stored).content == before.content
 
 
-def test_a_dump_round_trips_and_a_cut_one_changes_nothing(stored, run_cli, tmp_path):
+def test_a_dump_round_trips_with_a_judges_answers_and_a_cut_one_changes_nothing(stored, run_cli, tmp_path):
     indexes = "SHOW INDEXES YIELD name RETURN name ORDER BY name"
+
+    def judged(db, judge):
+        pairs = [{"lemma": "Kran", "pos": "noun", "a": "ein Vogel", "b": "eine Maschine"}]
+        (row,) = sa.classify(pairs, "de", encoder="none", db=db, judge=sa.Judge(judge, "m", band=(0, 1)))
+        return row.relation, row.judge
+
     with sa.connect(stored) as db:
+        judged(db, lambda question: {(0, 0): ("broader", 0.9)})
         sa.query(db, "CREATE INDEX my_notes IF NOT EXISTS FOR (n:Note) ON (n.text)", write=True)
         names = sa.query(db, indexes)
     before, dump, copy = Graph(stored), tmp_path / "sauvegarde é.dump", tmp_path / "copy"
@@ -95,6 +102,7 @@ def test_a_dump_round_trips_and_a_cut_one_changes_nothing(stored, run_cli, tmp_p
     with sa.connect(copy) as db:
         assert Graph(copy).content == before.content
         assert sa.query(db, indexes) == names
+        assert judged(db, lambda question: pytest.fail("asked again")) == ("broader", "m")
 
 
 def test_a_newer_format_is_refused_untouched(cli, db, server):

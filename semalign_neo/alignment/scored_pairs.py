@@ -79,6 +79,11 @@ class ScoredPairs:
     def pairs(self) -> Pairs:
         return Pairs(self.source, self.target)
 
+    @property
+    def turned_down(self) -> Array:
+        """The parents that a judge is against, and that are linked only because every term gets one."""
+        return np.asarray((self.stage == ATTACHED) & self.linked & ~self.eligible)
+
     def find(self, source: Array, target: Array) -> Array:
         """The place of each given pair of rows, or -1."""
         keys = pack(self.source, self.target)

@@ -129,10 +129,8 @@ def _judge(db: Database, kept: KeptScores, pair: int) -> Iterator[str]:
     if judge := scored.judge[pair]:
         own = kept.signals(db, np.array([pair]))[BEFORE_JUDGE][0]
         yield f"That is the answer of the judge {judge}, a model and no reviewer; ours gave {own:.0%}."
-    elif scored.stage[pair] == ATTACHED and scored.linked[pair]:
-        is_parent = (scored.source == scored.source[pair]) & (scored.stage == ATTACHED)
-        if judge := next(filter(None, scored.judge[is_parent]), None):
-            yield f"The judge {judge} chose none of the possible parents, so the method's own choice stays."
+    elif scored.take(np.array([pair])).turned_down[0]:
+        yield "The judge chose none of the possible parents. This one is not exported unless a reviewer accepts it."
 
 
 def _origin(kept: KeptScores, pair: int) -> Iterator[str]:

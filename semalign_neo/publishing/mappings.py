@@ -6,13 +6,15 @@ from typing import Any
 
 from msgspec import Struct
 
+from semalign_neo.alignment.kept_scores import KeptScores
 from semalign_neo.errors import InputError, StoreError
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.publishing.iris import Iri, distinct_iris
 from semalign_neo.records import ACCEPT, Link, Resource, strength
+from semalign_neo.runtime.progress import say
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
-from semalign_neo.store.links import links
+from semalign_neo.store.links import links, runs
 from semalign_neo.store.lookups import Origin, link_origins
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
@@ -127,10 +129,24 @@ def _pairs(db: Database, source: str, target: str, filters: Filters) -> dict[Any
     kept = [link for link in links(db, source, target) if link.reviewed or not filters.reviewed_only]
     kept = _at_least(_at_least(kept, "confidence", filters.min_confidence), "score", filters.min_score)
     linked = {(link.source_id, link.target_id): link for link in kept}
+    if unfit := [
+        pair for pair in _turned_down(db, source, target) if pair in linked and not linked[pair].reviewed
+    ]:
+        say(f"Left out {len(unfit):,} proposed parent{'s' * (len(unfit) > 1)} that the judge turned down.")
+        for pair in unfit:
+            del linked[pair]
     said = decisions(db, source, target, stale=False) if filters.non_matches else []
     refused = [each.pair for each in said if each.verdict != ACCEPT]
     refused.sort(key=lambda pair: (pair[0] or "", pair[1] or ""))
     return {pair: linked.get(pair) for pair in (*sorted(linked), *refused)}  # type: ignore[arg-type]
+
+
+def _turned_down(db: Database, source: str, target: str) -> list[tuple[str, str]]:
+    if not any(run.get("judge") and run.get("attach") for run in runs(db, source, target)):
+        return []
+    kept = KeptScores.of(db, source, target)
+    parents = kept.scored.take(kept.scored.turned_down).links(kept.source, kept.target)
+    return [(link.source_id, link.target_id) for link in parents]
 
 
 def _at_least(found: list[Link], field: str, least: float | None) -> list[Link]:

@@ -18,7 +18,7 @@ from semalign_neo.store.database import Database
 
 PARALLEL = 4
 PATIENCE = 12  # questions in a row with no answer, after which the rest are postponed
-_SAVING_PAUSE = 0.2  # seconds. A quick function's answers are saved together; a server's at once.
+_SAVING_PAUSE = 0.2  # seconds. The answers of a function that is quicker than a save are saved together.
 Reply = tuple[Question, dict[Pair, Answer], NoAnswerError | None]
 
 
@@ -27,7 +27,9 @@ class Hearing:
 
     def __init__(self, db: Database | None, judge: Judge, stored_under: str | None = None) -> None:
         self.judge, self.report = judge, Judging(name_of(judge))
-        self._is_server = isinstance(judge.asked, str)
+        is_server = isinstance(judge.asked, str)
+        self._parallel = judge.parallel or (PARALLEL if is_server else 1)
+        self._saving_pause = 0 if is_server or self._parallel > 1 else _SAVING_PAUSE
         self._function: JudgeFunction
         if isinstance(judge.asked, str):
             from semalign_neo.alignment.judging.chat import ChatJudge
@@ -35,7 +37,7 @@ class Hearing:
             self._function = ChatJudge(judge.asked, name_of(judge), judge.timeout)
         else:
             self._function = judge.asked
-        self._stored_under = stored_under or fingerprint(identity_of(judge), self._is_server and INSTRUCTIONS)
+        self._stored_under = stored_under or fingerprint(identity_of(judge), is_server and INSTRUCTIONS)
         self._memory = Memory(db, self._stored_under)
         self._has_broken_down = False
 
@@ -89,7 +91,7 @@ class Hearing:
                 self._memory.add(
                     question if not (error and error.lasting) else replace(question, pairs=[]), answers
                 )
-                self._memory.save(at_most_every=0 if self._is_server else _SAVING_PAUSE)
+                self._memory.save(at_most_every=self._saving_pause)
                 failed = len(question.pairs) - len(answers)
                 report.questions += 1
                 report.postponed -= len(question.pairs)
@@ -110,15 +112,14 @@ class Hearing:
     def _replies(self, questions: list[Question]) -> Iterator[Reply]:
         """A question is sent only once an earlier reply has been dealt with, so a kill loses only those under way."""
         waiting = (question for question in questions if not self._has_broken_down)
-        parallel = self.judge.parallel or (PARALLEL if self._is_server else 1)
-        if parallel == 1:
+        if self._parallel == 1:
             yield from map(self._reply, waiting)
             return
         replies, under_way = SimpleQueue[Reply](), 0
-        pool = ThreadPool(parallel)  # unlike an executor's threads, these do not hold up Ctrl-C
+        pool = ThreadPool(self._parallel)  # unlike an executor's threads, these do not hold up Ctrl-C
         try:
             while True:
-                for question in islice(waiting, parallel - under_way):
+                for question in islice(waiting, self._parallel - under_way):
                     pool.apply_async(self._reply, [question], callback=replies.put)
                     under_way += 1
                 if not under_way:

@@ -57,7 +57,7 @@ def with_judged_pairs(
 def with_judged_parents(
     hearing: Hearing, comparison: Comparison, scored: ScoredPairs, rulings: Rulings, *, may_link: bool
 ) -> ScoredPairs:
-    """The judge chooses among each term's proposed parents. Where it likes none, ours stays, with its confidence cut.
+    """The judge chooses among each term's proposed parents. Where it likes none, ours stays, but `turned_down`.
 
     If it `may_link`, a parent that it finds to mean the same becomes the term's counterpart.
     """
@@ -75,7 +75,8 @@ def with_judged_parents(
     probability = np.where(
         fits, probability, np.fmin(1 - probability, np.fmin(probability, parents.confidence))
     )
-    is_judged = (relation != _NO_ANSWER) & (fits | ~linked)
+    turned_down = (relation != _NO_ANSWER) & ~fits
+    is_judged = fits | turned_down & ~linked  # a link must not name a judge that is against it
     parents = _settled(
         hearing, parents, is_judged, np.where(is_same, relation, _NARROWER), probability, linked, linked
     )
@@ -83,6 +84,7 @@ def with_judged_parents(
         parents,
         confidence=probability,
         strength=probability,
+        eligible=linked & ~turned_down,
         stage=np.where(is_same, "judge", parents.stage),
     )
     return ScoredPairs.joined([scored.take(scored.stage != ATTACHED), parents])
