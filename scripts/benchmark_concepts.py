@@ -17,7 +17,7 @@ from semalign_neo.store.staging import Stage
 NAMES = {"made-wn": "wordnet", "made-a": "wiktionary", "made-b": "wiktionary"}
 SENSES_OF_A_WORD = 4
 BATCH = 10_000
-READ = """MATCH (a:Sense)-[l:ALIGNED_TO]->(b) WHERE a.resource IN $names
+READ = """MATCH (a:Sense)-[l:ALIGNED_TO]->(b) WHERE a.resource IN $names AND b.resource IN $names
 RETURN collect(id(a)), collect(id(b)), collect(l.relation), collect(l.confidence), collect(l.reviewed)"""
 RESULT = """RETURN COLLECT { MATCH (c:Concept) RETURN [c.id, c.label, [(c)<-[:IN_CONCEPT]-(s) | id(s)]] },
 COLLECT { MATCH (a:Concept)-[:NARROWER_THAN]->(b) RETURN [a.id, b.id] }"""

@@ -1,21 +1,36 @@
 """The rules of concepts, on numbers."""
 
+from collections import namedtuple
 from itertools import combinations
 
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semalign_neo.concepts.clustering import Clustering, Constraints, Join
+from semalign_neo.concepts.clustering import Clustering, Constraints, Joins
 from semalign_neo.concepts.naming import inherited_ids, label, new_id
 from semalign_neo.concepts.triangles import Triangle, triangles
+from semalign_neo.runtime.arrays import pack
 
 RESOURCE = [0, 0, 0, 1, 1, 1, 2, 2, 2]  # the first is a wordnet
 WORDNETS = frozenset({0})
 PAIRS = [(a, b) for a, b in combinations(range(9), 2) if RESOURCE[a] != RESOURCE[b]]
+Join = namedtuple("Join", Joins._fields, defaults=[False])
+
+
+def columns(joins):
+    return Joins(
+        *(np.array([join[at] for join in joins], kind) for at, kind in enumerate((int, int, float, bool)))
+    )
+
+
+def shown(joins, constraints):
+    joins = columns(joins)
+    return triangles(joins, pack(joins.one, joins.other), constraints, Clustering(joins, constraints))
 
 
 def groups(joins, **given):
-    cluster = Clustering(joins, Constraints(RESOURCE, WORDNETS, **given)).cluster
+    cluster = Clustering(columns(joins), Constraints(RESOURCE, WORDNETS, **given)).cluster
     found = [[sense for sense in range(9) if cluster[sense] == name] for name in set(cluster)]
     return sorted(group for group in found if len(group) > 1)
 
@@ -45,15 +60,10 @@ def test_far_pairs_outweigh_a_link_unless_it_was_accepted():
 def test_the_constraints_hold_whatever_the_links_and_their_order(links, apart, chance):
     joins = [Join(*pair, *about) for pair, about in links.items() if pair not in apart]
     constraints = Constraints(RESOURCE, WORDNETS, apart)
-    clustering = Clustering(joins, constraints)
-    cluster = clustering.cluster
+    cluster = Clustering(columns(joins), constraints).cluster
     assert len({cluster[0], cluster[1], cluster[2]}) == 3
     assert all(cluster[a] != cluster[b] for (a, b), cause in apart.items() if cause == "rejected")
-    listed = {
-        (each.one, each.other)
-        for each in triangles(joins, links, constraints, clustering)
-        if each.via is None
-    }
+    listed = {(each.one, each.other) for each in shown(joins, constraints) if each.via is None}
     parted = [join for join in joins if join.is_accepted and cluster[join.one] != cluster[join.other]]
     assert listed == {join[:2] for join in parted}
     for join in parted:
@@ -61,13 +71,36 @@ def test_the_constraints_hold_whatever_the_links_and_their_order(links, apart, c
         causes = {constraints.between(*pair) for pair in combinations(together, 2)}
         assert causes & {"two synsets", "rejected"}
     chance.shuffle(joins)
-    assert Clustering(joins, constraints).cluster == cluster
+    assert Clustering(columns(joins), constraints).cluster == cluster
+
+
+@given(
+    st.dictionaries(st.sampled_from(PAIRS), st.floats(0, 1), max_size=8),
+    st.dictionaries(st.sampled_from(PAIRS), st.sampled_from(["rejected", "far apart"]), max_size=3),
+    st.dictionaries(st.integers(0, 8), st.sets(st.integers(0, 2), min_size=1), max_size=1),
+)
+def test_every_triangle_is_listed_once_by_its_strongest_path(links, apart, unmatched):
+    joins, constraints = (
+        [Join(*pair, links[pair]) for pair in links],
+        Constraints(RESOURCE, WORDNETS, apart, unmatched),
+    )
+    cluster, expected = Clustering(columns(joins), constraints).cluster, []
+    strength = links | {pair[::-1]: links[pair] for pair in links}
+    for a, b in PAIRS:
+        paths = [
+            min(strength[a, via], strength[via, b])
+            for via in range(9)
+            if {(a, via), (via, b)} <= strength.keys()
+        ]
+        if paths and (constraints.between(a, b) or (cluster[a] == cluster[b] and (a, b) not in links)):
+            expected.append((a, b, max(paths)))
+    assert sorted((each.one, each.other, each.strength) for each in shown(joins, constraints)) == expected
 
 
 def test_a_triangle_is_a_contradiction_or_implies_a_link():
     joins = [Join(0, 3, 0.9), Join(0, 6, 0.7), Join(1, 4, 0.8), Join(1, 7, 0.6)]
     constraints = Constraints(RESOURCE, WORDNETS, {(4, 7): "rejected"})
-    found = triangles(joins, {join[:2] for join in joins}, constraints, Clustering(joins, constraints))
+    found = shown(joins, constraints)
     assert found == [Triangle(3, 0, 6, 0.7, None), Triangle(4, 1, 7, 0.6, "rejected")]
 
 

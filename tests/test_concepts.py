@@ -137,6 +137,7 @@ def test_wn_validates_and_loads_the_wordnet_and_we_import_it_unchanged(linked, t
     oar, scull, fid = (wn.Wordnet("mine").synsets(word)[0] for word in ("oar", "scull", "fid"))
     assert (oar.ili, oar.definition(), oar.examples()) == ("i100", OAR, ["Pull <hard> & fast"])
     assert (scull.hypernyms(), [parent.ili for parent in fid.hypernyms()]) == ([oar], ["i300"])
+    assert wn.Wordnet("mine").synsets("oar", pos="n") == [oar]  # the glossary gives no part of speech
     assert [synset["ili"] for synset in lexicon["synsets"]] == ["i200", "in", "in", "i100", "i300"]
 
     sa.import_resource(linked, "wordnet", path, name="again")

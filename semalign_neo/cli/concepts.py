@@ -7,6 +7,7 @@ import click
 import semalign_neo as sa
 from semalign_neo.cli.common import database, overwrite_option, shared_options
 from semalign_neo.cli.output import emit, table
+from semalign_neo.tables.outputs import Output
 
 SHOWN = 10
 
@@ -20,6 +21,8 @@ SHOWN = 10
 @shared_options
 def concepts(names: tuple[str, ...], output: str | None, iri: str | None, **options: Any) -> None:
     """Cluster the links among several resources into one concept for each meaning."""
+    if output:
+        Output(output, overwrite=options["overwrite"])  # refused before the work, not after
     with database() as db:
         done = sa.concepts(db, *names, **options)
         if output:

@@ -3,11 +3,11 @@
 import gc
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from msgspec import Struct
 
 from semalign_neo.concepts.clustering import Cause, Clustering
@@ -15,7 +15,14 @@ from semalign_neo.concepts.evidence import Evidence
 from semalign_neo.concepts.naming import inherited_ids, label, new_id
 from semalign_neo.concepts.triangles import Triangle, triangles
 from semalign_neo.errors import InputError
-from semalign_neo.store.concepts import Concept, ConceptEdge, concept_status, memberships, replace_concepts
+from semalign_neo.store.concepts import (
+    Concept,
+    ConceptEdge,
+    Stored,
+    concept_status,
+    replace_concepts,
+    stored_concepts,
+)
 from semalign_neo.store.database import Database
 from semalign_neo.store.pending import writing
 from semalign_neo.store.snapshots import load_lexicon
@@ -71,27 +78,25 @@ def concepts(
     if len(names) < 2:
         raise InputError("Name at least two resources that are aligned.")
     output = Output(findings, overwrite=overwrite) if findings else None
-    with writing(db), _collector_paused(), ThreadPoolExecutor(1) as meanwhile:
+    with writing(db), _collector_paused():
         lexicons = [load_lexicon(db, name) for name in names]
         # A concept's first sense leads it, so that a synset does, whatever the order of the names.
         lexicons.sort(key=lambda lexicon: (lexicon.resource.kind != "wordnet", lexicon.name))
         evidence = Evidence(db, lexicons)
         clustering = Clustering(evidence.joins, evidence.constraints)
-        senses = _Senses(evidence)
-        found = _named(db, evidence, clustering, senses)
+        senses, stored = _Senses(evidence), stored_concepts(db)
+        found = _named(evidence, clustering, senses, stored)
         edges = _edges(evidence, clustering, found)
         if not found and (concept_status(db) or {}).get("resources") != sorted(names):
             raise InputError(f"There are no links among {', '.join(names)}. Run `align` on them first.")
-        # The triangles are worked out while the server writes.
-        listing = meanwhile.submit(
-            triangles, evidence.joins, evidence.linked, evidence.constraints, clustering
+        shown = triangles(evidence.joins, evidence.linked, evidence.constraints, clustering)
+        replace_concepts(
+            db, stored, list(found.values()), edges, names=sorted(names), made_from=evidence.made_from
         )
-        replace_concepts(db, sorted(names), list(found.values()), edges)
-    shown = listing.result()
     if output:
         with output.writing() as path:
             write_table(path, _HEADER, map(senses.row, shown), widths=_WIDTHS, wrapped=_WIDTHS)
-    keys = senses.keys
+    keys, cluster = senses.keys, np.array(clustering.cluster)
     listed = [
         Finding(keys[one], None if via is None else keys[via], keys[other], strength, cause)
         for one, via, other, strength, cause in shown
@@ -101,7 +106,7 @@ def concepts(
         len(found),
         len(evidence),
         len(edges),
-        sum(clustering.cluster[join.one] != clustering.cluster[join.other] for join in evidence.joins),
+        int((cluster[evidence.joins.one] != cluster[evidence.joins.other]).sum()),
         [each for each in listed if not each.via],
         [each for each in listed if each.via and each.cause],
         [each for each in listed if not each.cause],
@@ -131,16 +136,19 @@ class _Senses:
         return cells
 
 
-def _named(db: Database, evidence: Evidence, clustering: Clustering, senses: _Senses) -> dict[int, Concept]:
+def _named(
+    evidence: Evidence, clustering: Clustering, senses: _Senses, stored: dict[str, Stored]
+) -> dict[int, Concept]:
     """By cluster."""
     clusters = defaultdict(list)
     for sense, cluster in enumerate(clustering.cluster):
         clusters[cluster].append(sense)
-    nodes, before = evidence.nodes.tolist(), memberships(db)
+    nodes = evidence.nodes.tolist()
+    before = {node: concept for concept, old in stored.items() for node in old.senses}
     earlier = {sense: before[node] for sense, node in enumerate(nodes) if node in before}
     constraints = evidence.constraints
     synsets = {sense for sense, at in enumerate(constraints.resource) if at in constraints.wordnets}
-    ids = inherited_ids(list(clusters.values()), earlier, synsets)
+    ids = inherited_ids(list(clusters.values()), earlier, synsets) if earlier else {}
     taken = set(ids.values())
     return {
         cluster: Concept(

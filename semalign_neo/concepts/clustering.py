@@ -1,9 +1,15 @@
 """Greedy correlation clustering under constraints. Senses are numbers here, and so are resources."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from semalign_neo.runtime.arrays import Array
 
 Cause = Literal["two synsets", "rejected", "not the same", "far apart"]
 TWO_SYNSETS: Cause = "two synsets"
@@ -14,13 +20,19 @@ FAR_APART: Cause = "far apart"
 Pair = tuple[int, int]
 
 
-class Join(NamedTuple):
-    """An exact or close link."""
+class Joins(NamedTuple):
+    """The exact and close links."""
 
-    one: int
-    other: int
-    strength: float
-    is_accepted: bool = False  # as exact, by a reviewer
+    one: Array  # the lower number
+    other: Array
+    strength: Array
+    is_accepted: Array  # as exact, by a reviewer
+
+    def components(self, senses: int) -> Array:
+        """For each sense, the first of all those that links connect it to."""
+        graph = coo_array((np.ones(len(self.one)), (self.one, self.other)), (senses, senses))
+        component = connected_components(graph, directed=False)[1]
+        return np.asarray(np.unique(component, return_index=True)[1][component])
 
 
 @dataclass(frozen=True)
@@ -39,6 +51,14 @@ class Constraints:
             return REJECTED
         return self.apart.get((min(one, other), max(one, other)))
 
+    def contested(self, component: Array) -> Array:
+        """Which senses are in a component that may have to be split."""
+        resource = np.array(self.resource, int)
+        doubtful = component[[*self.unmatched, *(one for one, _ in self.apart)]]
+        for wordnet in self.wordnets:
+            doubtful = np.r_[doubtful, np.flatnonzero(np.bincount(component[resource == wordnet]) > 1)]
+        return np.isin(component, doubtful)
+
 
 class Clustering:
     """Links join their senses' clusters, the accepted ones first and then the strongest.
@@ -47,38 +67,41 @@ class Clustering:
     if the two clusters hold more pairs that are far apart than pairs that are linked.
     """
 
-    def __init__(self, joins: Iterable[Join], constraints: Constraints) -> None:
-        ordered = sorted(joins, key=lambda join: (not join.is_accepted, -join.strength, join.one, join.other))
-        self.cluster = list(range(len(constraints.resource)))  # each is named after one of its senses
-        self.refused: list[tuple[Join, Cause]] = []
-        self._members = [[sense] for sense in self.cluster]
+    def __init__(self, joins: Joins, constraints: Constraints) -> None:
+        component = joins.components(len(constraints.resource))
+        is_contested = constraints.contested(component)
+        # Each is named after one of its senses. A component that nothing speaks against is a cluster as it stands.
+        self.cluster: list[int] = np.where(is_contested, np.arange(len(component)), component).tolist()
+        self.accepted_apart: dict[Pair, Cause] = {}
+        self._members = {sense: [sense] for sense in np.flatnonzero(is_contested).tolist()}
         self._wordnets = sum(1 << resource for resource in constraints.wordnets)
         # Sets of resources, as bits: those that a cluster has, and those that it must not have.
         self._has = [1 << resource for resource in constraints.resource]
         self._bars = [0] * len(self.cluster)
         for sense, resources in constraints.unmatched.items():
             self._bars[sense] = sum(1 << resource for resource in resources)
+        order = np.lexsort((joins.other, joins.one, -joins.strength, ~joins.is_accepted))
+        order = order[is_contested[joins.one[order]]]
+        pairs = list(zip(joins.one[order].tolist(), joins.other[order].tolist(), strict=True))
         self._neighbours: dict[int, list[tuple[int, Cause | None]]] = defaultdict(list)
-        linked = (((join.one, join.other), None) for join in ordered)
-        for (one, other), cause in (*linked, *constraints.apart.items()):
+        for (one, other), cause in (*dict.fromkeys(pairs).items(), *constraints.apart.items()):
             self._neighbours[one].append((other, cause))
             self._neighbours[other].append((one, cause))
-        for join in ordered:
-            self._try(join)
+        for (one, other), is_accepted in zip(pairs, joins.is_accepted[order].tolist(), strict=True):
+            if self.cluster[one] != self.cluster[other]:
+                self._try(one, other, is_accepted)
 
-    def _try(self, join: Join) -> None:
-        small, large = self.cluster[join.one], self.cluster[join.other]
-        if small == large:
-            return
+    def _try(self, one: int, other: int, is_accepted: bool) -> None:
+        small, large = self.cluster[one], self.cluster[other]
         if len(self._members[small]) > len(self._members[large]):
             small, large = large, small
-        if cause := self._objection(small, large, join.is_accepted):
-            self.refused.append((join, cause))
+        if cause := self._objection(small, large, is_accepted):
+            if is_accepted:
+                self.accepted_apart[one, other] = cause
             return
         for sense in self._members[small]:
             self.cluster[sense] = large
-        self._members[large] += self._members[small]
-        self._members[small] = []
+        self._members[large] += self._members.pop(small)
         self._has[large] |= self._has[small]
         self._bars[large] |= self._bars[small]
 

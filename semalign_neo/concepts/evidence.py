@@ -1,19 +1,26 @@
 """What the database knows about the linked senses of several resources, with each sense as a number."""
 
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from typing import Any
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from semalign_neo.alignment.kept_scores import KeptScores
-from semalign_neo.concepts.clustering import FAR_APART, NOT_THE_SAME, REJECTED, Cause, Constraints, Join, Pair
+from semalign_neo.concepts.clustering import (
+    FAR_APART,
+    NOT_THE_SAME,
+    REJECTED,
+    Cause,
+    Constraints,
+    Joins,
+    Pair,
+)
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.records import NO_MATCH, REJECT
-from semalign_neo.runtime.arrays import Array, positions
-from semalign_neo.store.concepts import all_links
+from semalign_neo.runtime.arrays import Array, pack, positions
+from semalign_neo.store.concepts import all_links, made_from
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
 from semalign_neo.store.links import runs
@@ -30,35 +37,47 @@ class Evidence:
         self._starts = np.cumsum([0, *map(len, lexicons)])
         nodes = np.concatenate([nodes_of(db, lexicon) for lexicon in lexicons])
         by_node = np.argsort(nodes)
-        links = all_links(db, [lexicon.name for lexicon in lexicons])
+        names, resource_pairs = (
+            [lexicon.name for lexicon in lexicons],
+            list(combinations(range(len(lexicons)), 2)),
+        )
+        with ThreadPoolExecutor(1) as meanwhile:  # the scores are unpacked while the server finds the links
+            reading = meanwhile.submit(all_links, db, names)
+            far = np.hstack([self._far_pairs(db, *pair) for pair in resource_pairs])
+            links = reading.result()
+        self.made_from = made_from(db, names, links)
         ends = np.r_[by_node, -1][positions(nodes[by_node], np.r_[links.start, links.end])].reshape(2, -1)
         is_inside = (ends >= 0).all(axis=0)
         self._places = np.unique(ends[:, is_inside & (links.relation != "related")])
         self.nodes: Array = nodes[self._places]  # Neo4j's ids
         self.resource: Array = np.searchsorted(self._starts, self._places, "right") - 1
+        self._numbers = np.full(len(nodes) + 1, -1)  # the last is for the place -1
+        self._numbers[self._places] = np.arange(len(self))
 
-        start, end = positions(self._places, ends[0]), positions(self._places, ends[1])
+        start, end = self._numbers[ends]
         is_inside = (start >= 0) & (end >= 0)
         low, high = np.minimum(start, end), np.maximum(start, end)
         strength = np.where(links.reviewed, 1.0, links.strength)
         is_join = is_inside & np.isin(links.relation, ("exact", "close"))
         is_accepted = links.reviewed & (links.relation == "exact")
-        self.joins = list(map(Join._make, _rows(is_join, low, high, strength, is_accepted)))
-        self.linked: set[Pair] = set(_rows(is_inside, low, high))
+        self.joins = Joins(low[is_join], high[is_join], strength[is_join], is_accepted[is_join])
+        self.linked = pack(low, high)[is_inside]
         # As (narrower, broader, strength, reviewed).
         self.hierarchy = [
             *_rows(is_inside & (links.relation == "narrower"), start, end, strength, links.reviewed),
             *_rows(is_inside & (links.relation == "broader"), end, start, strength, links.reviewed),
         ]
-        graph = coo_array((np.ones(is_join.sum()), (low[is_join], high[is_join])), (len(self),) * 2)
-        self.component: Array = connected_components(graph, directed=False)[1] if len(self) else low[:0]
 
-        apart: dict[Pair, Cause] = {}
+        one, other = self._numbers[far]
+        component = np.r_[self.joins.components(len(self)), -1]
+        could_meet = (one >= 0) & (component[one] == component[other])
+        one, other = one[could_meet], other[could_meet]
+        apart: dict[Pair, Cause] = dict.fromkeys(
+            _rows(~np.isin(pack(one, other), self.linked), one, other), FAR_APART
+        )
         unmatched: dict[int, set[int]] = defaultdict(set)
-        for first, second in combinations(range(len(lexicons)), 2):
-            apart |= dict.fromkeys(self._far_pairs(db, first, second), FAR_APART)
         apart |= dict.fromkeys(_rows(is_inside & ~is_join & links.reviewed, low, high), NOT_THE_SAME)
-        for first, second in combinations(range(len(lexicons)), 2):
+        for first, second in resource_pairs:
             self._add_decisions(db, first, second, apart, unmatched)
         wordnets = frozenset(at for at, lexicon in enumerate(lexicons) if lexicon.resource.kind == "wordnet")
         self.constraints = Constraints(self.resource.tolist(), wordnets, apart, unmatched)
@@ -68,7 +87,7 @@ class Evidence:
 
     def numbers(self, resource: int, rows: Array) -> Array:
         """Of a lexicon's rows; -1 for a sense that is left out."""
-        return positions(self._places, np.where(rows < 0, -1, rows + self._starts[resource]))
+        return self._numbers[np.where(rows < 0, -1, rows + self._starts[resource])]
 
     def column(self, name: str) -> list[Any]:
         """One field of every sense."""
@@ -79,19 +98,17 @@ class Evidence:
             for value in lexicon.column(name, rows[self.resource == at])
         ]
 
-    def _far_pairs(self, db: Database, first: int, second: int) -> list[Pair]:
-        """Those that links could bring together. A run of format 1 kept no scores, and tells of none."""
+    def _far_pairs(self, db: Database, first: int, second: int) -> Array:
+        """The places of their senses among all lexicons' rows. A run of format 1 kept no scores, and tells of none."""
         names = self.lexicons[first].name, self.lexicons[second].name
         if not (made_by := runs(db, *names)) or not all("recipe" in run for run in made_by):
-            return []
+            return np.empty((2, 0), int)
         kept = KeptScores.of(db, *names)
         thresholds = np.array([run.threshold or 0.5 for run in kept.runs])
         is_far = kept.scored.strength < FAR * thresholds[kept.run]
-        one = self.numbers(first, kept.scored.source[is_far])
-        other = self.numbers(second, kept.scored.target[is_far])
-        component = np.r_[self.component, -1]
-        pairs = _rows((one >= 0) & (component[one] == component[other]), one, other)
-        return [pair for pair in pairs if pair not in self.linked]
+        return np.stack(
+            [kept.scored.source + self._starts[first], kept.scored.target + self._starts[second]]
+        )[:, is_far]
 
     def _add_decisions(
         self, db: Database, first: int, second: int, apart: dict[Pair, Cause], unmatched: dict[int, set[int]]

@@ -1,11 +1,11 @@
 """What follows from a = b and b = c: a contradiction, or a link between a and c."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterable
-from itertools import combinations
 from typing import NamedTuple
 
-from semalign_neo.concepts.clustering import Cause, Clustering, Constraints, Join, Pair
+import numpy as np
+
+from semalign_neo.concepts.clustering import Cause, Clustering, Constraints, Joins
+from semalign_neo.runtime.arrays import Array, best_of_each, pack, ranges
 
 MOST_LINKS = 50  # a sense with more is a hub, and would imply thousands of pairs
 
@@ -19,26 +19,34 @@ class Triangle(NamedTuple):
 
 
 def triangles(
-    joins: Iterable[Join], linked: Container[Pair], constraints: Constraints, clustering: Clustering
+    joins: Joins, linked: Array, constraints: Constraints, clustering: Clustering
 ) -> list[Triangle]:
-    """Each pair once, by its strongest path. `linked` has the pairs with a link of any relation."""
-    neighbours: dict[int, list[tuple[int, float]]] = defaultdict(list)
-    for join in joins:
-        neighbours[join.one].append((join.other, join.strength))
-        neighbours[join.other].append((join.one, join.strength))
-    resource, cluster = constraints.resource, clustering.cluster
-    best: dict[Pair, Triangle] = {}
-    for via, ends in neighbours.items():
-        for (one, first), (other, second) in combinations(sorted(ends) if len(ends) <= MOST_LINKS else (), 2):
-            if resource[one] == resource[other]:  # the other resource only divides the meaning
-                continue
-            cause, strength = constraints.between(one, other), min(first, second)
-            is_implied = (one, other) not in linked and cluster[one] == cluster[other]
-            if (cause or is_implied) and ((one, other) not in best or best[one, other].strength < strength):
-                best[one, other] = Triangle(one, via, other, strength, cause)
-    parted = [
-        Triangle(join.one, None, join.other, join.strength, cause)
-        for join, cause in clustering.refused
-        if join.is_accepted
+    """Each pair once, by its strongest path. `linked` has the packed pairs with a link of any relation."""
+    one, via, other, strength = _paths(joins)
+    resource, cluster, pair = np.array(constraints.resource), np.array(clustering.cluster), pack(one, other)
+    is_implied = (cluster[one] == cluster[other]) & ~np.isin(pair, linked)
+    may_clash = np.isin(pair, pack(*np.array([*constraints.apart], int).reshape(-1, 2).T))
+    may_clash |= np.isin([one, other], [*constraints.unmatched]).any(axis=0)
+    # Two senses of one resource only divide the meaning.
+    paths = np.flatnonzero((is_implied | may_clash) & (resource[one] != resource[other]))
+    paths = paths[best_of_each(pair[paths], strength[paths])]
+    paths = paths[np.argsort(-strength[paths], kind="stable")]
+    found = [
+        Triangle(pair[0], None, pair[1], 1.0, cause) for pair, cause in clustering.accepted_apart.items()
     ]
-    return parted + sorted(best.values(), key=lambda each: (-each.strength, each.one, each.other))
+    columns = (column[paths].tolist() for column in (one, via, other, strength, is_implied))
+    for start, middle, end, weaker, implies in zip(*columns, strict=True):
+        if (cause := constraints.between(start, end)) or implies:
+            found.append(Triangle(start, middle, end, weaker, cause))
+    return found
+
+
+def _paths(joins: Joins) -> tuple[Array, Array, Array, Array]:
+    """Every two links that meet: the lower end, where they meet, the higher end, and the weaker one's strength."""
+    via, end = np.r_[joins.one, joins.other], np.r_[joins.other, joins.one]
+    order = np.argsort(pack(via, end))
+    via, end, strength = via[order], end[order], np.tile(joins.strength, 2)[order]
+    links, place = np.bincount(via), np.arange(len(via))
+    later = np.where(links[via] <= MOST_LINKS, links.cumsum()[via] - place - 1, 0)
+    first, second = np.repeat(place, later), ranges(place + 1, later)
+    return end[first], via[first], end[second], np.minimum(strength[first], strength[second])

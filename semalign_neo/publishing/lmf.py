@@ -7,13 +7,11 @@ from importlib.metadata import version
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
-import msgspec
-
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.publishing.lmf_synsets import PROPOSED, Synset, Synsets
 from semalign_neo.publishing.mappings import MappingSet
 from semalign_neo.readers.pos import LETTERS
-from semalign_neo.readers.wordnets.own_lmf import Extras, note, xml_id
+from semalign_neo.readers.wordnets.own_lmf import note, xml_id
 from semalign_neo.readers.wordnets.terms import LMF_RELATIONS
 from semalign_neo.runtime.files import whole_file
 from semalign_neo.store.database import Database
@@ -102,7 +100,7 @@ def _entries(name: str, source: Lexicon, synsets: Synsets) -> Iterator[str]:
     for (lemma, letter), members in sorted(entries.items()):
         yield f'<LexicalEntry id="{name}_e_{xml_id(lemma)}-{letter}">'
         yield _element("Lemma", {"writtenForm": lemma, "partOfSpeech": letter})
-        for form in dict.fromkeys(forms[lemma, letter]):
+        for form in dict.fromkeys(forms[lemma, letter] + forms[lemma, "u"]):
             if form != lemma:
                 yield _element("Form", {"writtenForm": form})
         for _, member, synset_id in sorted(members):
@@ -119,7 +117,7 @@ def _synset(synset: Synset, language: str | None) -> Iterator[str]:
         "members": " ".join(_members(synset).values()) or None,
         "lexicalized": None if sense else "false",
         "dc:relation": " ".join(synset.same_as) or None,
-        "note": note(msgspec.convert(sense, Extras, from_attributes=True)) if sense else None,
+        "note": note(sense) if sense else None,
     }
     yield f"<Synset{_attributes(about)}>"
     if sense and sense.gloss:

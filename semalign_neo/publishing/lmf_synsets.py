@@ -48,6 +48,8 @@ class Synsets:
         for sense_id, ili in ilis(source).items():
             if self._holders.setdefault(ili, self.own[sense_id]) is self.own[sense_id]:
                 self.own[sense_id].ili = ili
+        mappings = sorted(mappings, key=strongest_first)
+        self._add_parts_of_speech(targets, mappings)
         self._add_links(targets, mappings)
         for synset in rows:
             for type_, word in synset.sense.word_relations if synset.sense else ():
@@ -63,12 +65,26 @@ class Synsets:
             if not synset.ili and not is_known and synset.sense and synset.sense.gloss:
                 synset.ili = PROPOSED
 
+    def _add_parts_of_speech(self, targets: list[Lexicon], mappings: list[Mapping]) -> None:
+        """A sense without one takes it from an exact link, or else from any link but `related`."""
+        offers = []
+        for target in targets:
+            links = [each.link for each in mappings if each.link and each.other.name == target.name]
+            links = [
+                link for link in links if link.relation != "related" and not self.own[link.source_id].pos
+            ]
+            offers += zip(
+                links, target.column("pos", target.rows([link.target_id for link in links])), strict=True
+            )
+        for link, pos in sorted(offers, key=lambda offer: offer[0].relation != "exact"):
+            self.own[link.source_id].pos = self.own[link.source_id].pos or pos
+
     def _add_links(self, targets: list[Lexicon], mappings: list[Mapping]) -> None:
         wordnets = {target.name: ilis(target) for target in targets if target.resource.kind == "wordnet"}
         for name in (name for name, found in wordnets.items() if not found):
             warn(f"{name} has no ILIs to pass on. WordNet 3.0 and Open English WordNet have them.")
         related = defaultdict(list)
-        for mapping in sorted(mappings, key=strongest_first):
+        for mapping in mappings:
             if not (mapping.link and mapping.source and mapping.target):
                 continue
             synset, relation = self.own[mapping.source.id], mapping.link.relation

@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import xxhash
 
-from semalign_neo.records import INVERSE
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.runtime.files import fingerprint
 from semalign_neo.runtime.progress import progress
@@ -28,6 +28,12 @@ class Concept(NamedTuple):
     senses: list[int]  # Neo4j's ids
 
 
+class Stored(NamedTuple):
+    node: int
+    label: str
+    senses: list[int]
+
+
 class ConceptEdge(NamedTuple):
     narrower: str
     broader: str
@@ -36,23 +42,29 @@ class ConceptEdge(NamedTuple):
 
 
 def all_links(db: Database, names: list[str]) -> Links:
-    """Those that start in these resources."""
+    """Those among these resources."""
     (found,) = db.read("concepts/links", names=names)
     types = (np.int64, np.int64, str, float, bool)
     return Links(*(np.array(found[name], kind) for name, kind in zip(Links._fields, types, strict=True)))
 
 
-def memberships(db: Database) -> dict[int, str]:
-    """The concept of each sense, by Neo4j's id."""
-    (found,) = db.read("concepts/memberships")
-    return dict(zip(found["senses"], found["concepts"], strict=True))
+def made_from(db: Database, names: list[str], links: Links) -> str:
+    """Changes whenever these resources, their links or their decisions do."""
+    order = np.lexsort((links.end, links.start))
+    digests = [xxhash.xxh3_64_hexdigest(column[order].tobytes()) for column in links]
+    return fingerprint(digests, db.read("concepts/made_from", names=names))
+
+
+def stored_concepts(db: Database) -> dict[str, Stored]:
+    """By id."""
+    return {concept: Stored(*about) for concept, *about in db.read("concepts/stored")[0]["concepts"]}
 
 
 def concept_status(db: Database) -> dict[str, Any] | None:
     """The `resources` and the number of `concepts`, and whether they are `outdated`. None if there are none."""
     for row in db.read("concepts/set"):
-        made_from = row.pop("made_from")
-        return row | {"outdated": made_from != _made_from(db, row["resources"])}
+        then, names = row.pop("made_from"), row["resources"]
+        return row | {"outdated": then != made_from(db, names, all_links(db, names))}
     return None
 
 
@@ -62,17 +74,22 @@ def concept_rows(db: Database) -> list[dict[str, Any]]:
 
 
 def replace_concepts(
-    db: Database, names: list[str], concepts: list[Concept], edges: list[ConceptEdge]
+    db: Database,
+    stored: dict[str, Stored],
+    concepts: list[Concept],
+    edges: list[ConceptEdge],
+    *,
+    names: list[str],
+    made_from: str,
 ) -> None:
     """New concepts are staged, and one transaction makes the change. A concept that stays keeps its node."""
-    stored = {row[0]: row[1:] for row in db.read("concepts/stored")[0]["concepts"]}
-    nodes = {concept: node for concept, (node, *_) in stored.items()}
+    nodes = {concept: old.node for concept, old in stored.items()}
     new = [concept for concept in concepts if concept.id not in stored]
     changed = [
         (nodes[concept.id], concept.label, concept.senses)
         for concept in concepts
         if (old := stored.get(concept.id))
-        and (old[1], sorted(old[2])) != (concept.label, sorted(concept.senses))
+        and (old.label, sorted(old.senses)) != (concept.label, sorted(concept.senses))
     ]
     gone = [nodes[concept] for concept in stored.keys() - {concept.id for concept in concepts}]
     with change(db, "", "concepts"):
@@ -82,7 +99,6 @@ def replace_concepts(
                 (made,) = db.write("concepts/stage", concepts=list(map(tuple, batch)))
                 nodes.update(zip((concept.id for concept in batch), made["nodes"], strict=True))
                 advance(len(batch))
-        made_from = _made_from(db, names)
         with db.transaction() as transaction:
             transaction.run("concepts/publish", resources=names, concepts=len(concepts), made_from=made_from)
             _in_batches(transaction, "concepts/retire", gone)
@@ -94,7 +110,3 @@ def replace_concepts(
 def _in_batches(transaction: Transaction, query: str, rows: list[Any]) -> None:
     for first in range(0, len(rows), BATCH):
         transaction.run(query, rows=rows[first : first + BATCH])
-
-
-def _made_from(db: Database, names: list[str]) -> str:
-    return fingerprint(db.read("concepts/made_from", names=names, relations=sorted(INVERSE)))

@@ -23,6 +23,8 @@ class Extras(Struct, omit_defaults=True):
     sense_keys: list[str] = []
     wikipedia: list[str] = []
     word_relations: list[tuple[str, str]] = []
+    # Of a sense that has no part of speech: its links may give the synset one, and so move it to another entry.
+    ranks_without_pos: list[int] | None = None
 
 
 def xml_id(text: str) -> str:
@@ -39,7 +41,9 @@ def borrowed_id(lexicon: str, concept: str) -> str:
     return f"{lexicon}_x_{xml_id(concept)}"
 
 
-def note(extras: Extras) -> str:
+def note(sense: Sense) -> str:
+    extras = msgspec.convert(sense, Extras, from_attributes=True)
+    extras.ranks_without_pos = None if sense.pos else sense.ranks
     return NOTE + msgspec.json.encode(extras).decode()
 
 
@@ -47,8 +51,11 @@ def restore(sense: Sense, written: str) -> None:
     """Give a synset with one of our notes the id and the fields that it had. An edited note is passed over."""
     with suppress(msgspec.MsgspecError):
         extras = msgspec.json.decode(written.removeprefix(NOTE), type=Extras)
-        for field in Extras.__struct_fields__:
-            setattr(sense, field, getattr(extras, field))
+        fields = msgspec.structs.asdict(extras)
+        if (ranks := fields.pop("ranks_without_pos")) is not None:
+            sense.pos, sense.ranks = None, ranks if len(ranks) == len(sense.lemmas) else sense.ranks
+        for field, value in fields.items():
+            setattr(sense, field, value)
     sense.id = _original_id(sense.id)
     sense.relations = [
         (type_, _original_id(end)) for type_, end in sense.relations if not re.match("[^_]*_x_", end)
