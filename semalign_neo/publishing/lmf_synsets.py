@@ -7,7 +7,7 @@ from semalign_neo.lexicon import Lexicon
 from semalign_neo.publishing.ilis import ilis
 from semalign_neo.publishing.mappings import Mapping, strongest_first
 from semalign_neo.readers.wordnets.own_lmf import ELSEWHERE, borrowed_id, synset_id
-from semalign_neo.records import Sense
+from semalign_neo.records import Link, Sense
 from semalign_neo.runtime.progress import warn
 
 PROPOSED = "in"  # in place of an ILI, asks for a new one
@@ -67,7 +67,7 @@ class Synsets:
 
     def _add_parts_of_speech(self, targets: list[Lexicon], mappings: list[Mapping]) -> None:
         """A sense without one takes it from an exact link, or else from any link but `related`."""
-        offers = []
+        offers: list[tuple[Link, str | None]] = []
         for target in targets:
             links = [each.link for each in mappings if each.link and each.other.name == target.name]
             links = [
