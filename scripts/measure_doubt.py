@@ -36,12 +36,13 @@ from semalign_neo.runtime.progress import LOGGER
 
 BANDS = ((0.3, 0.5), (0.2, 0.7), BAND, (0.05, 0.95))
 VERDICTS, FOLDS, THRESHOLD = 200, 5, 0.4
-# The rules of learning were chosen on these sets alone.
+# The constants of learning were chosen on these sets.
 DEVELOPMENT = (
     "wn-webster",
     "harbour",
     *(f"MWSA {code}" for code in ("bg", "nl", "et", "de", "it", "sr", "es")),
 )
+DRAWS, DRAWN_SHARE = (101, 102, 103), 0.6  # seeds, each for the random words that a reviewer gets to see
 REVIEWERS = ("Questions only", "Settling each sense", "Every pair")
 
 
@@ -100,21 +101,25 @@ def judge_row(parts: list[LeftOut]) -> Iterator[float | str]:
         yield f"{f1(gold, scored.linked):.3f}{asked}"
 
 
-def senses_in_page_order(held: LeftOut, scored: ScoredPairs, is_question: Array) -> list[int]:
+def senses_in_page_order(
+    held: LeftOut, scored: ScoredPairs, is_question: Array, draw: int | None
+) -> list[int]:
     """Word by word, the word with the least certain question first."""
     lemmas = held.part.table.comparison.source.column("lemmas", scored.source)
     word = np.unique([forms[0].lower() for forms in lemmas], return_inverse=True)[1]
     certainty = np.full(word.max() + 1, np.inf)
     np.minimum.at(certainty, word[is_question], np.abs(scored.strength - THRESHOLD)[is_question])
+    if draw:
+        certainty[np.random.default_rng(draw).random(len(certainty)) >= DRAWN_SHARE] = np.inf
     return list(dict.fromkeys(scored.source[np.lexsort((word, certainty[word]))].tolist()))
 
 
-def review(held: LeftOut, scored: ScoredPairs, reviewer: str) -> Rulings:
+def review(held: LeftOut, scored: ScoredPairs, reviewer: str, draw: int | None) -> Rulings:
     gold, is_question = held.part.linked, scored.linked.copy()
     is_question[best_of_each(scored.source, scored.strength)] = True
     marks = dict(zip(REVIEWERS, (is_question, gold | scored.linked, True), strict=True))[reviewer]
     decided, unmatched = np.zeros(len(scored), bool), []
-    for sense in senses_in_page_order(held, scored, is_question):
+    for sense in senses_in_page_order(held, scored, is_question, draw):
         own = scored.source == sense
         if (left := VERDICTS - decided.sum() - len(unmatched)) == 0:
             break
@@ -126,21 +131,24 @@ def review(held: LeftOut, scored: ScoredPairs, reviewer: str) -> Rulings:
     return Rulings(scored.pairs.take(decided & gold), scored.pairs.take(decided & ~gold), no_match)
 
 
-def learned(held: LeftOut) -> Iterator[tuple[float, float]]:
+def learned(held: LeftOut, draw: int | None = None) -> Iterator[tuple[float, float]]:
     """For each reviewer: F1 on the other pairs, and what learning adds to it."""
     before, gold = held.scored(), held.part.linked
     for reviewer in REVIEWERS:
-        verdicts = Verdicts(review(held, before, reviewer), offered=before.pairs)
+        verdicts = Verdicts(review(held, before, reviewer, draw), offered=before.pairs)
         after = held.scored(refitted(held.method, held.part.table.comparison, verdicts)[0])
         others = ~verdicts.rulings.decide(before.pairs)
         old, new = (f1(gold[others], scored.linked[others]) for scored in (before, after))
         yield old, new - old
 
 
-def review_row(name: str, held: LeftOut, without_encoder: LeftOut | None = None) -> list[str]:
-    gains = [gain for _, gain in learned(without_encoder)] if without_encoder else []
-    cells = [f"{old:.3f} {gain:+z.3f}" for old, gain in learned(held)]
-    return [name, *cells, f"{min(gains):+z.3f} to {max(gains):+z.3f}" if gains else ""]
+def review_row(name: str, held: LeftOut, without_encoder: LeftOut | None = None) -> Iterator[str]:
+    yield name
+    yield from (f"{old:.3f} {gain:+z.3f}" for old, gain in learned(held))
+    drawn = [result for draw in DRAWS for result in learned(held, draw)]
+    for results in (drawn, learned(without_encoder) if without_encoder else ()):
+        gains = [gain for _, gain in results]
+        yield f"{min(gains):+z.3f} to {max(gains):+z.3f}" if gains else ""
 
 
 def main() -> None:
@@ -176,9 +184,11 @@ def main() -> None:
         page.update("judge", header, [[name, *judge_row(parts)] for name, parts in judges.items()])
         for table, was_seen in (("review", False), ("review-development", True)):
             rows = [
-                review_row(name, *held) for name, held in reviews.items() if (name in DEVELOPMENT) == was_seen
+                [*review_row(name, *held)]
+                for name, held in reviews.items()
+                if (name in DEVELOPMENT) == was_seen
             ]
-            page.update(table, ["Set", *REVIEWERS, "No encoder"], rows)
+            page.update(table, ["Set", *REVIEWERS, "Other words", "No encoder"], rows)
 
 
 if __name__ == "__main__":

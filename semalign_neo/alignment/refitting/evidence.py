@@ -10,9 +10,9 @@ from semalign_neo.alignment.methods import linear
 from semalign_neo.runtime.arrays import Array
 
 TRUST = 0.9  # the probability, before any label, that the model is right as it is
-PENALTY, BIAS_PENALTY = 6, 1  # if it is not: the precisions of a Gaussian prior on its standardised changes
+PENALTY, BIAS_PENALTY = 4, 1  # if it is not: the precisions of a Gaussian prior on its standardised changes
 CORRELATION = 0.1  # between the errors on two pairs of one word
-ANCHOR = 6  # how many labels an unlabelled pair counts for, each at the model's own confidence
+ANCHOR = 5  # how many labels an unlabelled pair counts for, each at the model's own confidence
 
 
 def moved(
@@ -20,8 +20,7 @@ def moved(
 ) -> tuple[linear.Weights, float]:
     """The mean of the posterior, and the probability that the model was off.
 
-    A pair whose `linked` is NaN is an anchor: it stands for a kind of pair that the labels say nothing of,
-    so it holds the weights back, and is no evidence.
+    A pair whose `linked` is NaN is an anchor: it stands for a kind of pair that the labels say nothing of.
     """
     before, known = linear.log_odds(weights, inputs)[:, 0], ~np.isnan(linked)
     sizes = np.bincount(words, known)[words]
@@ -30,11 +29,9 @@ def moved(
     values = np.column_stack([np.nan_to_num(column - weights[name][0]) for name, column in inputs.items()])
     centre, spread = values[known].mean(axis=0), values[known].std(axis=0).clip(0.05)
     x = np.column_stack([(values - centre) / spread, np.ones(len(linked))])
-    penalty = np.r_[np.full(len(inputs), PENALTY), BIAS_PENALTY]
-    labelled = before[known], linked[known], worth[known]
-    log_bayes_factor = _laplace(x[known], *labelled, penalty)[1] + _log_loss(*labelled)
-    warrant = float(expit(log_bayes_factor - logit(TRUST)))
-    step = warrant * _laplace(x, before, linked, worth, penalty)[0]
+    step, evidence = _laplace(x, before, linked, worth, np.r_[np.full(len(inputs), PENALTY), BIAS_PENALTY])
+    warrant = float(expit(evidence + _log_loss(before, linked, worth) - logit(TRUST)))
+    step *= warrant
     slopes = step[:-1] / spread
     changes = dict(zip(inputs, slopes, strict=True)) | {linear.BIAS: step[-1] - slopes @ centre}
     return {
