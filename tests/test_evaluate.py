@@ -166,6 +166,9 @@ def test_own_columns_reach_evaluate_train_and_align(db, evaluate, train, tmp_pat
     with pytest.raises(sa.InputError, match="`columns`"):
         aligned(db, model=model)
     assert aligned(db, model=model, columns=columns) == LINKS
+    with pytest.raises(sa.InputError, match="Leave out `columns`") as refusal:
+        aligned(db, method="cos", columns=columns)
+    assert "`features`" not in str(refusal.value)  # `align` has no such parameter
     columns.write_text(columns.read_text() + "a;b;high\n")
     with pytest.raises(sa.InputError, match=f"line {len(ROWS) + 2}: the oracle 'high'"):
         evaluate(columns=columns)

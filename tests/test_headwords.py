@@ -24,6 +24,9 @@ def matched(left, right, language, both_untidy=False):
     [
         ("en", "¹bow + bow II + 2. bow + bow_3", "bow", "all"),
         ("en", "B12 + CO2 + m² + km/h", "B + CO + m + h", ""),
+        ("en", "ship + -ship + Pre-", "-ship + pre + pre-", "-ship=-ship + Pre-=pre-"),
+        ("en", "- ship + ships", "ship + -ship", "- ship=ship + ships=ship"),
+        ("sw", "-soma", "soma", "all"),
         ("en", "bar (n)", "bar + barn", "bar (n)=bar"),
         ("de", "Haus, ¨-er", "Haus + er", "Haus, ¨-er=Haus"),
         ("ja", "港「みなと」 + 港・湊", "港", "all"),
@@ -135,7 +138,7 @@ def test_show_needs_no_accents_in_a_public_english_resource(db, tmp_path):
 @given(st.lists(st.text("aB1 _'.-(é", min_size=1, max_size=5), min_size=1))
 def test_the_quick_way_gives_plain_english_the_same_spellings(forms):
     quick, usual = (
-        spelling_table(pa.array(forms), code, untidy=False, guessing=False) for code in ("en", "la")
+        spelling_table(pa.array(forms), code, untidy=False, guessing=False) for code in ("en", "nl")
     )
     assert quick.sort_by("entry") == usual.sort_by("entry")
 

@@ -180,6 +180,17 @@ def test_every_term_gets_an_answer(aligned, db, cli):
     )
 
 
+def test_an_accepted_parent_keeps_its_confidence_through_later_runs(aligned, db):
+    aligned(attach=True)
+    (term,) = sa.unlinked(db, "mine", "wn")
+    sa.decide(db, "mine", "wn", term.id, term.parent_id, "accept")
+    parent = """MATCH (:Sense {key: 'mine:3'})-[l:ALIGNED_TO]-(), (:Run {id: l.run})
+                RETURN l.reviewed AS reviewed, l.confidence AS confidence"""
+    for options in ({"attach": True}, {"attach": True, "lemmas": "dunlin"}, {}):
+        aligned(**options)
+        assert sa.query(db, parent) == [{"reviewed": True, "confidence": term.parent_confidence}]
+
+
 def test_a_target_without_hypernyms_cannot_be_attached_to(aligned, db):
     with pytest.raises(sa.InputError, match="mine has no hypernyms"):
         aligned("wn", "mine", attach=True)

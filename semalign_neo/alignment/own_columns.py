@@ -33,7 +33,10 @@ def add_columns(table: FeatureTable, origin: TableSource, features: Iterable[str
     """Read those of the features that are not built in. A pair with no row or an empty cell has NaN."""
     names = [name for name in features if Column.named(name).feature is None]
     if not names:
-        raise InputError(f"No column of {origin} is used. Name one that is not built in with `features`.")
+        raise InputError(
+            f"No column of {origin} is used, since the method reads only built-in features. "
+            "Leave out `columns`, or use a classifier that is fitted to one of them."
+        )
     file = read_rows(origin, ID_COLUMNS)
     if absent := [name for name in names if name not in file.header]:
         raise InputError(f"{origin} has no column {absent[0]!r}. Its columns are {', '.join(file.header)}.")
@@ -69,6 +72,6 @@ def _numbers(origin: TableSource, name: str, rows: list[Row], at: int) -> list[f
         except ValueError:
             raise InputError(
                 f"{origin}, {row.place}: the {name} {cell[:40]!r} is not a plain finite number. "
-                "Write it like 1234.5, leave it empty, or choose other columns with `features`."
+                "Write it like 1234.5, leave it empty, or remove the column if it is no feature."
             ) from None
     return numbers

@@ -102,7 +102,7 @@ engine_option = click.option(
     "--engine",
     type=click.Choice(get_args(EngineChoice)),
     default="auto",
-    help="auto takes GDS for jobs of under half a minute.",
+    help="auto takes GDS for the papers' methods, in jobs of under half a minute.",
 )
 wordlist_option = click.option(
     "--wordlist",

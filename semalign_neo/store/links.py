@@ -47,15 +47,15 @@ def replace_links(
 
     The `scores` are kept with the run. Review decisions then overrule the new links.
     """
-    pair = {"source": run["source"], "target": run["target"]}
+    names = {"source": run["source"], "target": run["target"], "run": run["id"]}
     with db.transaction() as transaction:
         if scope is None:
-            transaction.run("links/delete_all", **pair)
+            transaction.run("links/delete_all", **names)
         else:
-            transaction.run("links/delete_pairs", pairs=scope, **pair)
+            transaction.run("links/delete_pairs", pairs=scope, **names)
         for first in range(0, len(new), EDGE_BATCH):
             rows = [astuple(link) for link in new[first : first + EDGE_BATCH]]
-            transaction.run("links/create", links=rows, run=run["id"], method=run["method"], **pair)
+            transaction.run("links/create", links=rows, method=run["method"], **names)
         transaction.run("links/record_run", run=run)
         keep(transaction, run, scores)
         enforce(transaction, run["source"], run["target"])

@@ -70,6 +70,9 @@ _SPELLINGS = [
     (r"(?<=m)oul(?=[dt])", r"(?<=m)ol(?=[dt])", "oul", "ol"),
 ]
 _TYPED_FOR = {"de": (r"([aou])e", "\\1\u0308"), "fr": (r"^e", "é")}  # Bruecke, Ecole
+# In these languages a hyphen at a headword's edge marks an affix. Others, such as Swahili, list whole words so.
+_MARK_AFFIXES = frozenset("bg ca cs da de el en es et fi fr hu it nb nl nn no pl pt ro ru sv tr".split())
+_SUFFIX, _PREFIX = re.compile(r"[-‐‑][^\W\d]"), re.compile(r"[^\W\d][-‐‑]$")
 _PLURALS = [("ves$", "f"), ("ves$", "fe"), ("ses$", "sis")]
 
 
@@ -91,7 +94,7 @@ def spellings(form: str, language: str | None, *, untidy: bool, guessing: bool) 
     terms = [(whole, False, False) for whole in wholes]
     if untidy and not form.isalpha():
         terms += [term for whole in wholes for term in _terms_in(whole, language)]
-    found = [(spelled(term, language), term.isupper(), part, loose) for term, part, loose in terms]
+    found = [(_with_affix_marks(term, language), term.isupper(), part, loose) for term, part, loose in terms]
     if guessing:
         found += [
             (guess, capitals, part, True)
@@ -114,6 +117,14 @@ def plain_terms(form: str, language: str | None) -> list[str]:
     """The terms in an untidy headword, each with its spaces, but without articles, endings or notes."""
     bare = _unbracketed(form)[:2][-1]
     return [term for term, _, loose in _terms_in(bare, language) if not loose] or [form]
+
+
+def _with_affix_marks(term: str, language: str | None) -> str:
+    """As `spelled` gives it, but `-ship` is not `ship`."""
+    words = spelled(term, language)
+    if term.isalpha() or language not in _MARK_AFFIXES:
+        return words
+    return "-" * bool(_SUFFIX.match(term)) + words + "-" * bool(_PREFIX.search(term))
 
 
 def _unbracketed(form: str) -> list[str]:

@@ -3,8 +3,7 @@
 import { run } from "./api.js";
 import { reviewer, save } from "./deciding.js";
 import { $, element, fill, openDialog } from "./dom.js";
-import { draw } from "./draw.js";
-import { idsOf, markedDecision, markedHistory, sameIds, senseOf, state } from "./state.js";
+import { idsOf, markedDecision, markedHistory, redraw, sameIds, senseOf, state } from "./state.js";
 import { resource } from "./wording.js";
 
 let subject = null; // the ids that the open dialog names
@@ -60,4 +59,4 @@ export function saveComment() {
 }
 
 $("comment").addEventListener("input", keepDraft);
-$("commenter").addEventListener("close", () => run(draw, { keepError: true }));
+$("commenter").addEventListener("close", () => run(redraw, { keepError: true }));

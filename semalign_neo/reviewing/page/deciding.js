@@ -2,9 +2,8 @@
 
 import { ask } from "./api.js";
 import { $, element, fill, openDialog, showStatus } from "./dom.js";
-import { draw } from "./draw.js";
 import { followingQuestion, goTo, markAndDraw, nextWord } from "./navigation.js";
-import { idsOf, marked, markedDecision, markedHistory, pairOf, pairsOf, questions, sameIds, sampling, staleShown, state, updateView } from "./state.js";
+import { idsOf, marked, markedDecision, markedHistory, pairOf, pairsOf, questions, redraw, sameIds, sampling, staleShown, state, updateView } from "./state.js";
 import { capital, commentOf, counted, signature, verdictOf } from "./wording.js";
 
 export const reviewer = () => $("reviewer").value.trim();
@@ -40,7 +39,7 @@ export async function save(step, afterwards = () => {}) {
   if (made.length) keepSteps([...ownSteps(), { made, sense, target }]);
   showStatus(made.length ? "Saved" : "Nothing changed");
   afterwards();
-  draw();
+  redraw();
   return made;
 }
 

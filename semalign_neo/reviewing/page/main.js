@@ -7,7 +7,7 @@ import { buildButtons } from "./draw-footer.js";
 import { draw } from "./draw.js";
 import "./input.js";
 import { addressOf, goTo, placeInAddress } from "./navigation.js";
-import { state, updateItems, updateView } from "./state.js";
+import { drawWith, state, updateItems, updateView } from "./state.js";
 import { verdictOf } from "./wording.js";
 
 const POLL_EVERY = 2000; // milliseconds
@@ -74,6 +74,7 @@ async function poll() {
   }
 }
 
+drawWith(draw);
 addEventListener("popstate", () => run(followAddress));
 addEventListener("beforeunload", (event) => $("status").textContent === "Saving…" && event.preventDefault());
 const keepPolling = () => setTimeout(() => poll().finally(keepPolling), POLL_EVERY);

@@ -2,8 +2,7 @@
 
 import { ask } from "./api.js";
 import { $, showStatus, showWordList } from "./dom.js";
-import { draw } from "./draw.js";
-import { mark, marked, placeOf, questions, sameIds, sampling, senses, state, updateView } from "./state.js";
+import { mark, marked, placeOf, questions, redraw, sameIds, sampling, senses, state, updateView } from "./state.js";
 
 export function placeInAddress() {
   const { list = "open", pos = "", search = "", sense, target } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
@@ -55,7 +54,7 @@ export async function openAt(at, { sense, target, replace = false } = {}) {
   else mark(...(questions()[0] ?? []));
   showStatus("");
   remember(replace);
-  draw();
+  redraw();
 }
 
 export function pick(at) {
@@ -73,7 +72,7 @@ export function previousWord() {
 export function markAndDraw(sourceId, targetId) {
   mark(sourceId, targetId);
   remember(true);
-  draw();
+  redraw();
 }
 
 export function point(side, at) {

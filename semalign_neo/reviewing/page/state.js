@@ -13,6 +13,11 @@ export const state = {
   seen: new Set(), // statements that may be replaced without asking
 };
 
+// Actions change the state and then call `redraw`, so that they need not know the modules that draw.
+let draw;
+export const drawWith = (given) => (draw = given);
+export const redraw = () => draw();
+
 export function senses(side) {
   if (!state.view) return [];
   if (side === 0) return state.view.sources;
