@@ -7,12 +7,11 @@ import pytest
 
 import semalign_neo as sa
 from semalign_neo.cli import cli
-from semalign_neo.cli.common import shared_options
+from semalign_neo.cli.group import Command
 from semalign_neo.runtime.progress import LOGGER, detail, progress, say, warn
 
 
-@click.command()
-@shared_options
+@click.command(cls=Command)
 def talk():
     detail("100% of it")
     say("step")

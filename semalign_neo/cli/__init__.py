@@ -4,16 +4,15 @@ import io
 import os
 import sys
 from importlib import import_module
-from typing import Any
 
 import click
 
-from semalign_neo.cli.common import shared_options
+from semalign_neo.cli.group import cli
 from semalign_neo.cli.start_up import collect_garbage_less_often
 from semalign_neo.errors import InputError, SemAlignError
 from semalign_neo.runtime.progress import messages_on_stderr
 
-# The modules of this package that have a `commands` list, in the order of the help.
+# The modules of this package that add commands to the group, in the order of the help.
 _MODULES = [
     "resources",
     "align",
@@ -29,40 +28,8 @@ _MODULES = [
 ]
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except SemAlignError as error:
-            command = self.commands[ctx.invoked_subcommand or ""]
-            error.args = (_with_flags(str(error), command),)
-            raise
-
-
-def _with_flags(message: str, command: click.Command) -> str:
-    """The library names a parameter in backticks; here it is the command's option."""
-    for each in (command, *getattr(command, "commands", {}).values()):
-        for option in each.params:
-            if isinstance(option, click.Option):
-                message = message.replace(f"`{option.name}`", option.opts[0])
-    return message
-
-
-@click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
-)
-@click.version_option(package_name="semalign-neo")
-@shared_options
-def cli() -> None:
-    """Find the senses that mean the same across dictionaries, and keep the links in Neo4j."""
-
-
 for _module in _MODULES:
-    for _command in import_module(f"{__name__}.{_module}").commands:
-        cli.add_command(_command)
+    import_module(f"{__name__}.{_module}")
 
 
 def _require_text(arguments: list[str]) -> None:

@@ -1,6 +1,5 @@
 """`align`."""
 
-from pathlib import Path
 from typing import Any, get_args
 
 import click
@@ -8,6 +7,8 @@ import click
 import semalign_neo as sa
 from semalign_neo.alignment.methods import DEFAULT, METHODS
 from semalign_neo.cli import common
+from semalign_neo.cli.common import FILE
+from semalign_neo.cli.group import cli
 from semalign_neo.cli.judge_options import judge_options
 from semalign_neo.cli.output import emit, table
 from semalign_neo.cli.table_options import table_options
@@ -15,26 +16,22 @@ from semalign_neo.decisions import Cardinality
 from semalign_neo.records import strength, strength_name
 
 SHOWN = 10  # of the links that came and went
+CHANGES = ("new", "gone", "changed")
 
 
-@click.command()
+@cli.command()
 @click.argument("source")
 @click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
 @click.option("--method", metavar="NAME", help=f"{', '.join(METHODS)}.  [default: {DEFAULT}]")
 @click.option("--model", metavar="FILE", help="A model made by `train`.")
 @click.option("--columns", metavar="FILE", help="Your own features, for a model that was fitted to them.")
 @click.option("--lemma", multiple=True, help="Only the pairs that share this lemma.")
-@click.option(
-    "--lemmas",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="The same, from a list or a table.",
-)
+@click.option("--lemmas", type=FILE, help="The same, from a list or a table.")
 @common.candidates_option
 @click.option(
     "--attach", is_flag=True, help="Link each SOURCE sense that stays unlinked to its parent in TARGET."
 )
-@click.option("--threshold", type=float, help="θ; for a model, the least confidence.")
-@click.option("--beta", type=float, help="β, the weight of SemAlign's definitional half.")
+@common.threshold_options
 @click.option(
     "--cardinality",
     type=click.Choice(get_args(Cardinality)),
@@ -50,10 +47,8 @@ SHOWN = 10  # of the links that came and went
 @table_options("lemmas", "wordlist")
 @common.settings_option
 @common.engine_option
-@common.encoder_option
-@common.device_option
+@common.encoder_options
 @common.scheduler_option
-@common.shared_options
 def align(
     source: str,
     targets: tuple[str, ...],
@@ -70,15 +65,15 @@ def align(
         words = [*lemma, *(read_words(lemmas) if lemmas else ())]
     with common.database() as db:
         runs = [sa.align(db, source, target, lemmas=words, **options) for target in targets]
-    reports = [
-        vars(run) | {"new": len(run.new), "gone": len(run.gone), "changed": len(run.changed)} for run in runs
-    ]
-    if changes:
-        reports = [
-            report | {"new_links": run.new, "gone_links": run.gone, "changed_links": run.changed}
-            for report, run in zip(reports, runs, strict=True)
-        ]
+    reports = [_report(run, changes) for run in runs]
     emit(reports[0] if len(runs) == 1 else reports, lambda: "\n\n".join(_text(run, changes) for run in runs))
+
+
+def _report(run: "sa.Alignment", changes: bool) -> dict[str, Any]:
+    report = dict(vars(run))
+    for change in CHANGES:
+        report |= {change: len(report[change])} | ({f"{change}_links": report[change]} if changes else {})
+    return report
 
 
 def _text(run: "sa.Alignment", changes: bool) -> str:
@@ -95,13 +90,10 @@ def _links_text(run: "sa.Alignment", changes: bool) -> str:
     text += f", {len(run.changed):,} changed in relation." if run.changed else "."
     rows = [
         (change, link.source_id, link.target_id, link.relation, strength(link))
-        for change, some in (("new", run.new), ("gone", run.gone), ("changed", run.changed))
-        for link in (some if changes else some[:SHOWN])
+        for change in CHANGES
+        for link in getattr(run, change)[: None if changes else SHOWN]
     ]
     if len(rows) < len(run.new) + len(run.gone) + len(run.changed):
         text += " The first of each (--changes lists all):"
     header = ["", run.source, run.target, "relation", strength_name([*run.new, *run.gone, *run.changed])]
     return f"{text}\n\n{table(header, rows)}" if rows else text
-
-
-commands = [align]

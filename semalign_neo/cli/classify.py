@@ -6,24 +6,22 @@ import click
 
 import semalign_neo as sa
 from semalign_neo.cli import common
+from semalign_neo.cli.common import FILE
+from semalign_neo.cli.group import cli
 from semalign_neo.cli.judge_options import judge_options
 from semalign_neo.cli.output import emit
 from semalign_neo.cli.table_options import encoding_option
 
-_FILE = click.Path(exists=True, dir_okay=False)
 
-
-@click.command()
-@click.argument("file", type=_FILE)
+@cli.command()
+@click.argument("file", type=FILE)
 @click.option("--language", metavar="CODE", required=True, help="Of the glosses, such as en or de.")
-@click.option("--model", type=_FILE, help="A model made by `train`.")
+@click.option("--model", type=FILE, help="A model made by `train`.")
 @click.option("--threshold", type=float, help="The least confidence of a link.")
 @encoding_option
 @judge_options
-@common.encoder_option
-@common.device_option
+@common.encoder_options
 @common.scheduler_option
-@common.shared_options
 def classify(file: str, encoding: str | None, **options: Any) -> None:
     """Label pairs of glosses, with no database.
 
@@ -33,6 +31,3 @@ def classify(file: str, encoding: str | None, **options: Any) -> None:
     rows = sa.classify(sa.TableFile(file, encoding=encoding), db=common.location(), **options)
     lines = ("\t".join((r.lemma, r.pos, r.source_gloss, r.target_gloss, r.relation)) for r in rows)
     emit(rows, lambda: "\n".join(lines))
-
-
-commands = [classify]

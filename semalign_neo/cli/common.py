@@ -1,8 +1,8 @@
-"""The options that every command takes, and those that several share."""
+"""The database, and the options that several commands share."""
 
 import json
-import os
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, TypeVar, get_args
 
 import click
@@ -11,56 +11,16 @@ import semalign_neo as sa
 from semalign_neo.alignment.methods import CandidateChoice
 from semalign_neo.cli.start_up import load_driver_without_pandas
 from semalign_neo.engines import EngineChoice
-from semalign_neo.runtime.progress import LOGGER
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def _remember(context: click.Context, option: click.Parameter, value: Any) -> None:
-    if value:
-        context.meta[str(option.name)] = value
+FILE = click.Path(exists=True, dir_okay=False)
 
 
-def _limit_memory(context: click.Context, option: click.Parameter, value: str | None) -> None:
-    if value:
-        os.environ["SEMALIGN_MEMORY"] = value  # the embedded server's process reads it too
-
-
-def _set_verbosity(context: click.Context, option: click.Parameter, given: bool) -> None:
-    if given:
-        LOGGER.setLevel("DEBUG" if option.name == "verbose" else "WARNING")
-
-
-def shared_options(function: Function) -> Function:
-    """They may stand before or after the command's name, and are not passed to its function."""
-    verbosity: dict[str, Any] = {"is_flag": True, "expose_value": False, "callback": _set_verbosity}
-    for option in (
-        click.option("--quiet", help="No messages or progress; only warnings and errors.", **verbosity),
-        click.option("--verbose", help="Also tell the details of each step.", **verbosity),
-        click.option(
-            "--memory",
-            metavar="SIZE",
-            expose_value=False,
-            callback=_limit_memory,
-            help="Memory limit, such as 6G (or SEMALIGN_MEMORY).",
-        ),
-        click.option(
-            "--json",
-            is_flag=True,
-            expose_value=False,
-            callback=_remember,
-            help="One JSON document on stdout.",
-        ),
-        click.option(
-            "--db",
-            metavar="FOLDER|URI",
-            expose_value=False,
-            callback=_remember,
-            help="The database (or SEMALIGN_DB).",
-        ),
-    ):
-        function = option(function)
-    return function
+def combined(*options: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    """One decorator for several, in the order of the help."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
 def location() -> str | None:
@@ -106,17 +66,21 @@ engine_option = click.option(
 )
 wordlist_option = click.option(
     "--wordlist",
-    type=click.Path(exists=True, dir_okay=False),
+    type=FILE,
     multiple=True,
     help="Across languages: a table of SOURCE words and their TARGET translations, under a header.",
 )
-encoder_option = click.option(
-    "--encoder", metavar="NAME|FOLDER", help="A sentence encoder: a hub name or a folder."
+encoder_options = combined(
+    click.option("--encoder", metavar="NAME|FOLDER", help="A sentence encoder: a hub name or a folder."),
+    click.option(
+        "--device",
+        metavar="NAME",
+        help="Where the encoder runs, such as cpu or cuda:1. [default: a GPU, if one can be used]",
+    ),
 )
-device_option = click.option(
-    "--device",
-    metavar="NAME",
-    help="Where the encoder runs, such as cpu or cuda:1. [default: a GPU, if one can be used]",
+threshold_options = combined(
+    click.option("--threshold", type=float, help="θ; for a model, the least confidence."),
+    click.option("--beta", type=float, help="β, the weight of SemAlign's definitional half."),
 )
 overwrite_option = click.option(
     "--overwrite", is_flag=True, help="Replace a file that is not an untouched output of ours."

@@ -5,20 +5,20 @@ from typing import Any
 import click
 
 import semalign_neo as sa
-from semalign_neo.cli.common import database, overwrite_option, shared_options
+from semalign_neo.cli.common import database, overwrite_option
+from semalign_neo.cli.group import cli
 from semalign_neo.cli.output import emit, table
 from semalign_neo.tables.outputs import Output
 
 SHOWN = 10
 
 
-@click.command()
+@cli.command()
 @click.argument("names", metavar="NAME NAME...", nargs=-1, required=True)
 @click.option("--output", metavar="FILE", help="Also write them: a table (.xlsx, .csv, .tsv) or SKOS (.ttl).")
 @click.option("--findings", metavar="FILE", help="Write all contradictions and implied links as a table.")
 @click.option("--iri", help="The IRI of the SKOS concept scheme.")
 @overwrite_option
-@shared_options
 def concepts(names: tuple[str, ...], output: str | None, iri: str | None, **options: Any) -> None:
     """Cluster the links among several resources into one concept for each meaning."""
     if output:
@@ -53,6 +53,3 @@ def _summary(done: "sa.Concepts") -> str:
             )
             parts.append(f"{title}.\n{table(header, rows)}{rest}")
     return "\n\n".join(parts)
-
-
-commands = [concepts]

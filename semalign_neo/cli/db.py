@@ -3,19 +3,18 @@
 import click
 
 import semalign_neo as sa
-from semalign_neo.cli.common import location, shared_options
+from semalign_neo.cli.common import location
+from semalign_neo.cli.group import cli
 from semalign_neo.cli.output import emit
 
 
-@click.group()
-@shared_options
+@cli.group()
 def db() -> None:
     """Keep the embedded server up, stop it, back it up or restore it."""
 
 
 @db.command()
 @click.option("--browser", is_flag=True, help="Also serve Neo4j Browser, on this machine only.")
-@shared_options
 def start(browser: bool) -> None:
     """Keep the server up until `db stop`, and print how any Neo4j client connects."""
     address = sa.start_server(location(), browser=browser)
@@ -24,7 +23,6 @@ def start(browser: bool) -> None:
 
 
 @db.command()
-@shared_options
 def stop() -> None:
     """Stop the server, as soon as no command is using it."""
     down = sa.stop_server(location())
@@ -35,7 +33,6 @@ def stop() -> None:
 @db.command()
 @click.argument("file")
 @click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
-@shared_options
 def dump(file: str, overwrite: bool) -> None:
     """Write the whole database to FILE."""
     sa.dump_database(file, location(), overwrite=overwrite)
@@ -45,11 +42,7 @@ def dump(file: str, overwrite: bool) -> None:
 @db.command()
 @click.argument("file")
 @click.option("--overwrite", is_flag=True, help="Replace a database that is not empty.")
-@shared_options
 def load(file: str, overwrite: bool) -> None:
     """Restore a database from a FILE that `db dump` wrote."""
     sa.load_database(file, location(), overwrite=overwrite)
     emit({"file": file}, lambda: f"Loaded {file}.")
-
-
-commands = [db]

@@ -1,14 +1,12 @@
 """`demo`."""
 
-import click
-
 import semalign_neo as sa
-from semalign_neo.cli.common import database, shared_options
+from semalign_neo.cli.common import database
+from semalign_neo.cli.group import cli
 from semalign_neo.cli.output import emit, table
 
 
-@click.command()
-@shared_options
+@cli.command()
 def demo() -> None:
     """Align WordNet with a small glossary, and show the links."""
     with database() as db:
@@ -29,6 +27,3 @@ def demo() -> None:
             ]
         ),
     )
-
-
-commands = [demo]

@@ -7,8 +7,9 @@ import click
 import semalign_neo as sa
 from semalign_neo.alignment.methods import DEFAULT, METHODS
 from semalign_neo.cli import common
-from semalign_neo.cli.common import Function
+from semalign_neo.cli.common import FILE
 from semalign_neo.cli.evaluation_tables import TABLES, p_value, span
+from semalign_neo.cli.group import cli
 from semalign_neo.cli.judge_options import judge_options
 from semalign_neo.cli.output import cell, emit
 from semalign_neo.cli.table_options import table_options
@@ -16,7 +17,6 @@ from semalign_neo.cli.tables import FORMATS, formatted
 from semalign_neo.evaluation import Setup
 from semalign_neo.ontologization import DISAMBIGUATORS
 
-_FILE = click.Path(exists=True, dir_okay=False)
 _format = click.option("--format", type=click.Choice(FORMATS), default="text", help="How tables are printed.")
 _seed = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 _output = click.option("--output", metavar="FILE", required=True)
@@ -24,43 +24,34 @@ _partial = click.option(
     "--partial", is_flag=True, help="Accept gold of which much does not fit the resources."
 )
 _gold = click.option(
-    "--gold", type=_FILE, multiple=True, help="Labelled pairs.  [default: the review decisions]"
+    "--gold", type=FILE, multiple=True, help="Labelled pairs.  [default: the review decisions]"
+)
+_labels_and_features = common.combined(
+    table_options("gold", "wordlist"),
+    common.wordlist_option,
+    _gold,
+    click.option("--reviewed", is_flag=True, help="Add the review decisions to --gold; they overrule it."),
+    _partial,
+    common.settings_option,
+    click.option(
+        "--feature", "features", metavar="NAME", multiple=True, help="One more feature for a classifier."
+    ),
+    click.option(
+        "--columns", type=FILE, help="Your own features: source_id, target_id and a column for each."
+    ),
+    common.engine_option,
+    common.encoder_options,
+    common.overwrite_option,
 )
 
 
-def _labels_and_features(function: Function) -> Function:
-    for option in (
-        common.shared_options,
-        common.overwrite_option,
-        common.encoder_option,
-        common.device_option,
-        common.engine_option,
-        click.option(
-            "--columns", type=_FILE, help="Your own features: source_id, target_id and a column for each."
-        ),
-        click.option(
-            "--feature", "features", metavar="NAME", multiple=True, help="One more feature for a classifier."
-        ),
-        common.settings_option,
-        _partial,
-        click.option(
-            "--reviewed", is_flag=True, help="Add the review decisions to --gold; they overrule it."
-        ),
-        _gold,
-        common.wordlist_option,
-        table_options("gold", "wordlist"),
-    ):
-        function = option(function)
-    return function
-
-
-@click.command()
+@cli.command()
 @click.argument("source")
 @click.argument("target")
 @click.option(
     "--method", "methods", metavar="NAME", multiple=True, help=f"{', '.join(METHODS)}.  [default: {DEFAULT}]"
 )
-@click.option("--model", "models", type=_FILE, multiple=True, help="A model made by `train`.")
+@click.option("--model", "models", type=FILE, multiple=True, help="A model made by `train`.")
 @click.option(
     "--setup",
     type=click.Choice(get_args(Setup)),
@@ -71,12 +62,11 @@ def _labels_and_features(function: Function) -> Function:
 @click.option("--folds", default=5, show_default=True, help="For cross-validation.")
 @click.option("--items", default=100, show_default=True, help="Source senses to tune on, for --setup tuned.")
 @click.option(
-    "--tune-on", type=(str, str, _FILE), metavar="SOURCE TARGET FILE", help="Fit to another pair's gold."
+    "--tune-on", type=(str, str, FILE), metavar="SOURCE TARGET FILE", help="Fit to another pair's gold."
 )
 @_seed
 @common.candidates_option
-@click.option("--threshold", type=float, help="θ; for a model, the least confidence.")
-@click.option("--beta", type=float, help="β, the weight of SemAlign's definitional half.")
+@common.threshold_options
 @click.option(
     "--show",
     type=click.Choice(list(TABLES)),
@@ -127,7 +117,7 @@ def _summary(done: "sa.Evaluation") -> str:
     return text + "".join(f"\n  {note}: {count:,}" for note, count in notes.items() if count)
 
 
-@click.command()
+@cli.command()
 @click.argument("inputs", metavar="SOURCE TARGET | FILE...", nargs=-1, required=True)
 @_output
 @click.option("--language", metavar="CODE", help="Learn from MWSA files in this language, with no database.")
@@ -162,7 +152,7 @@ def train(inputs: tuple[str, ...], language: str | None, **options: Any) -> None
     )
 
 
-@click.group()
+@cli.group()
 def gold() -> None:
     """Describe or build a gold set."""
 
@@ -174,7 +164,6 @@ def gold() -> None:
 @table_options("gold")
 @_partial
 @_format
-@common.shared_options
 def describe(format: str, **options: Any) -> None:
     """Count a gold set's links and candidates."""
     with common.database() as db:
@@ -185,13 +174,12 @@ def describe(format: str, **options: Any) -> None:
 @click.argument("source")
 @click.argument("target")
 @click.option("--via", "pivot", metavar="NAME", required=True, help="The pivot resource.")
-@click.option("--source-gold", type=_FILE, required=True, help="Labelled pairs of SOURCE and the pivot.")
-@click.option("--target-gold", type=_FILE, required=True, help="Labelled pairs of TARGET and the pivot.")
+@click.option("--source-gold", type=FILE, required=True, help="Labelled pairs of SOURCE and the pivot.")
+@click.option("--target-gold", type=FILE, required=True, help="Labelled pairs of TARGET and the pivot.")
 @table_options("source_gold", "target_gold")
 @_output
 @common.overwrite_option
 @_partial
-@common.shared_options
 def pivot(**options: Any) -> None:
     """Build one from two gold sets that share a resource."""
     with common.database() as db:
@@ -203,7 +191,6 @@ def pivot(**options: Any) -> None:
 @click.argument("target", metavar="WIKIPEDIA")
 @_output
 @common.overwrite_option
-@common.shared_options
 def wikipedia(**options: Any) -> None:
     """Build one from the German Wiktionary's links to Wikipedia."""
     with common.database() as db:
@@ -219,9 +206,9 @@ def _statistics(done: "sa.GoldStatistics", format: str) -> None:
     )
 
 
-@click.command()
+@cli.command()
 @click.argument("name")
-@click.option("--gold", type=_FILE, required=True, help="Tagged gloss words: source_id, word, target_id.")
+@click.option("--gold", type=FILE, required=True, help="Tagged gloss words: source_id, word, target_id.")
 @table_options("gold")
 @click.option(
     "--disambiguator",
@@ -236,9 +223,7 @@ def _statistics(done: "sa.GoldStatistics", format: str) -> None:
 @click.option("--sample", type=click.IntRange(1), help="Only so many words, drawn at random.")
 @_seed
 @_format
-@common.encoder_option
-@common.device_option
-@common.shared_options
+@common.encoder_options
 def disambiguation(format: str, **options: Any) -> None:
     """Score the disambiguators of `ontologize` on tagged gloss words."""
     with common.database() as db:
@@ -249,6 +234,3 @@ def disambiguation(format: str, **options: Any) -> None:
         for name, each in done.disambiguators.items()
     ]
     emit(done, lambda: formatted(header, rows, format))
-
-
-commands = [evaluate, train, gold, disambiguation]

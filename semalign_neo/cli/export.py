@@ -5,12 +5,13 @@ from typing import Any
 import click
 
 import semalign_neo as sa
-from semalign_neo.cli.common import database, overwrite_option, shared_options
+from semalign_neo.cli.common import database, overwrite_option
+from semalign_neo.cli.group import cli
 from semalign_neo.cli.output import emit
 from semalign_neo.publishing.formats import FORMATS
 
 
-@click.command()
+@cli.command()
 @click.argument("source")
 @click.argument("target", nargs=-1, required=True)
 @click.option(
@@ -29,13 +30,9 @@ from semalign_neo.publishing.formats import FORMATS
 @click.option("--licence", "--license", "licence", metavar="URL", help="The licence of the links themselves.")
 @click.option("--iri", help="The IRI under which the set of links is published.")
 @overwrite_option
-@shared_options
 def export(**options: Any) -> None:
     """Write the links from SOURCE to each TARGET to a file."""
     with database() as db:
         done = sa.export(db, **options)
     others = f" and {done.non_matches:,} non-matches" if options["non_matches"] else ""
     emit(done, lambda: f"Wrote {done.links:,} links{others} to {done.file}.")
-
-
-commands = [export]

@@ -11,7 +11,8 @@ from typing import Any
 import click
 
 import semalign_neo as sa
-from semalign_neo.cli.common import database, overwrite_option, shared_options
+from semalign_neo.cli.common import database, overwrite_option
+from semalign_neo.cli.group import cli
 from semalign_neo.cli.output import cell, emit, table
 from semalign_neo.inspection import reasons
 from semalign_neo.records import PARTS_OF_SPEECH, strength, strength_name
@@ -31,9 +32,8 @@ def _short(gloss: str | None) -> str:
     return f"{gloss[:GLOSS]}…" if gloss and len(gloss) > GLOSS else gloss or ""
 
 
-@click.command()
+@cli.command()
 @click.argument("word", nargs=-1, required=True)
-@shared_options
 def show(word: tuple[str, ...]) -> None:
     """Set a word's senses side by side across the resources, with their links."""
     typed = " ".join(word)
@@ -81,11 +81,10 @@ def _link(link: "sa.Counterpart") -> str:
     return f"{sign} {link.key} {'reviewed' if link.reviewed else cell(strength(link))}"
 
 
-@click.command()
+@cli.command()
 @click.argument("one", metavar="KEY")
 @click.argument("other", metavar="KEY")
 @click.option("--graph/--no-graph", default=True, help="Also the shared concepts and the shortest path.")
-@shared_options
 def explain(**options: Any) -> None:
     """Say why two senses were or were not linked. A KEY is RESOURCE:ID or a WordNet sense key."""
     with database() as db:
@@ -134,7 +133,7 @@ def _explanation(found: "sa.Explanation") -> list[str]:
     return parts
 
 
-@click.command()
+@cli.command()
 @click.argument("source")
 @click.argument("target")
 @click.option(
@@ -154,7 +153,6 @@ def _explanation(found: "sa.Explanation") -> list[str]:
     "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write all to XLSX, CSV or TSV."
 )
 @overwrite_option
-@shared_options
 def unlinked(source: str, target: str, limit: int | None, output: Path | None, **filters: Any) -> None:
     """List the senses of SOURCE with no link to TARGET, each with the reason and its best candidate."""
     with database() as db:
@@ -199,6 +197,3 @@ def unlinked(source: str, target: str, limit: int | None, output: Path | None, *
         },
         text,
     )
-
-
-commands = [show, explain, unlinked]

@@ -7,8 +7,9 @@ from typing import Any
 import click
 
 from semalign_neo.alignment.judging import BAND, Judge
+from semalign_neo.cli.common import combined
 
-_OPTIONS = (
+_options = combined(
     click.option(
         "--judge",
         metavar="URL",
@@ -39,6 +40,4 @@ def judge_options(command: Callable[..., None]) -> Callable[..., None]:
         how = {name: options.pop(f"judge_{name}") for name in ("band", "parallel", "timeout")}
         command(judge=None if judge is None else Judge(judge, **how), **options)
 
-    for option in reversed(_OPTIONS):
-        with_judge = option(with_judge)
-    return with_judge
+    return _options(with_judge)

@@ -5,20 +5,15 @@ from typing import Any
 import click
 
 import semalign_neo as sa
-from semalign_neo.cli.common import (
-    database,
-    device_option,
-    encoder_option,
-    scheduler_option,
-    shared_options,
-)
+from semalign_neo.cli.common import database, encoder_options, scheduler_option
+from semalign_neo.cli.group import cli
 from semalign_neo.cli.output import emit, table
 from semalign_neo.cli.table_options import reading_options
 from semalign_neo.ontologization import DISAMBIGUATORS
 from semalign_neo.readers import KINDS
 
 
-@click.command("import")
+@cli.command("import")
 @click.argument("path", nargs=-1)
 @click.option(
     "--resource",
@@ -36,7 +31,6 @@ from semalign_neo.readers import KINDS
 @reading_options()
 @click.option("--gloss-corpus", metavar="PATH", help="The Princeton Gloss Corpus, for WordNet's gloss edges.")
 @click.option("--only-lemmas-of", metavar="NAME", help="Keep only what this resource could match.")
-@shared_options
 def import_(path: tuple[str, ...], **options: Any) -> None:
     """Read a dictionary from files, a folder or a URL; with no PATH, fetch its usual release."""
     with database() as db:
@@ -51,7 +45,7 @@ def import_(path: tuple[str, ...], **options: Any) -> None:
     )
 
 
-@click.command()
+@cli.command()
 @click.argument("name")
 @click.option(
     "--disambiguator",
@@ -59,10 +53,8 @@ def import_(path: tuple[str, ...], **options: Any) -> None:
     default="encoder",
     show_default=True,
 )
-@encoder_option
-@device_option
+@encoder_options
 @scheduler_option
-@shared_options
 def ontologize(**options: Any) -> None:
     """Link a resource's glosses and word-level relations to its senses."""
     with database() as db:
@@ -79,8 +71,7 @@ def ontologize(**options: Any) -> None:
     emit(done, lambda: f"{summary}\n\n{table(['origin', 'word', 'edges', 'share'], origins)}")
 
 
-@click.command()
-@shared_options
+@cli.command()
 def status() -> None:
     """List the resources, the alignments and the caches."""
     with database() as db:
@@ -109,11 +100,10 @@ def status() -> None:
     emit(found, text)
 
 
-@click.command()
+@cli.command()
 @click.argument("name")
 @click.option("--force", is_flag=True, help="Also delete edges and properties that you added to it.")
 @click.option("--discard-decisions", is_flag=True, help="Also delete the review decisions on its senses.")
-@shared_options
 def remove(name: str, **options: Any) -> None:
     """Delete a resource and its links. Review decisions are kept."""
     with database() as db:
@@ -121,13 +111,9 @@ def remove(name: str, **options: Any) -> None:
     emit({"resource": name, "senses": removed.senses}, lambda: f"Removed {name}: {removed.senses:,} senses.")
 
 
-@click.command("clear-cache")
-@shared_options
+@cli.command("clear-cache")
 def clear_cache() -> None:
     """Delete this database's cached scores and embeddings."""
     with database() as db:
         freed = sa.clear_cache(db)
     emit({"bytes": freed}, lambda: f"Freed {freed / 1e6:,.1f} MB.")
-
-
-commands = [import_, ontologize, status, remove, clear_cache]

@@ -2,17 +2,19 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 import semalign_neo as sa
-from semalign_neo.cli.common import database, shared_options
+from semalign_neo.cli.common import database
+from semalign_neo.cli.group import cli
 from semalign_neo.cli.output import emit, table
 from semalign_neo.cli.table_options import reading_options
 from semalign_neo.runtime.progress import say
 
 
-@click.command()
+@cli.command()
 @click.argument("source")
 @click.argument("target")
 @click.option(
@@ -41,7 +43,6 @@ from semalign_neo.runtime.progress import say
     "--port", type=click.IntRange(0, 65535), default=0, help="The page's port; by default a free one."
 )
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
-@shared_options
 def review(
     source: str,
     target: str,
@@ -53,11 +54,9 @@ def review(
     confirm: bool,
     reviewer: str,
     overwrite: bool,
-    columns: dict[str, str],
-    sheet: tuple[str, ...],
-    encoding: str | None,
     port: int,
     no_browser: bool,
+    **reading: Any,
 ) -> None:
     """Check the links on a local page, or in a spreadsheet."""
     if sum(map(bool, (export, import_, history, confirm or list_ or stale))) > 1:
@@ -68,15 +67,7 @@ def review(
             emit({"file": export, "rows": rows}, lambda: f"Wrote {rows:,} rows to {export}.")
         elif import_:
             done = sa.import_review(
-                db,
-                source,
-                target,
-                import_,
-                reviewer=reviewer,
-                overwrite=overwrite,
-                columns=columns,
-                sheet=sheet,
-                encoding=encoding,
+                db, source, target, import_, reviewer=reviewer, overwrite=overwrite, **reading
             )
             emit(done, lambda: _imported(done, source, target))
         elif confirm:
@@ -161,6 +152,3 @@ def _imported(done: "sa.ReviewImport", source: str, target: str) -> str:
     return (
         f"{text}\nThey replace these:\n\n{_table(done.replaced, source, target)}" if done.replaced else text
     )
-
-
-commands = [review]

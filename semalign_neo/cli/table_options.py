@@ -7,7 +7,7 @@ from typing import Any, cast
 import click
 
 import semalign_neo as sa
-from semalign_neo.cli.common import Function, assignments
+from semalign_neo.cli.common import Function, assignments, combined
 from semalign_neo.errors import ColumnError, InputError
 
 encoding_option = click.option("--encoding", help="The file's character encoding, if it is not Unicode.")
@@ -24,7 +24,7 @@ def reading_options(columns: str = "columns") -> Callable[[Function], Function]:
         help="The table's column, by header or by number from 1, such as lemma=Stichwort or lemma=2.",
     )
     sheet = click.option("--sheet", multiple=True, help="The workbook's sheet; several are read as one.")
-    return lambda command: column(sheet(encoding_option(command)))
+    return combined(column, sheet, encoding_option)
 
 
 def table_options(*parameters: str) -> Callable[[Function], Function]:
