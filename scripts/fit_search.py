@@ -9,13 +9,12 @@ from search_sets import LabelledTerms, arguments, labelled_terms
 
 import semalign_neo as sa
 from semalign_neo.alignment.attaching import learning
-from semalign_neo.alignment.attaching import ranking as parent_ranking
-from semalign_neo.alignment.attaching.evidence import ParentEvidence
+from semalign_neo.alignment.attaching import stage as attaching
+from semalign_neo.alignment.attaching.evidence import ParentEvidence, read_carefully
 from semalign_neo.alignment.attaching.precedents import fit_projection
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.counterparts.evidence import possible_counterparts
-from semalign_neo.alignment.counterparts.ranking import shortlist
-from semalign_neo.alignment.counterparts.stage import opinions
+from semalign_neo.alignment.counterparts.stage import SHORTLIST, opinions
 from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.model_file import Model
 from semalign_neo.alignment.options import RunOptions
@@ -92,7 +91,7 @@ def fit_counterparts(
         parts.append(Examples(terms, rows, possible_counterparts(index, terms), sets[name].same, importance))
     quick, shortlists = fitted(parts, seeds=1, passes=40, penalty=10), []
     for part in parts:
-        options = shortlist(part.options, quick)
+        options, _ = part.options.shortlist(quick, *SHORTLIST)
         careful = careful_likeness(index, part.terms, options.terms, options.rows)
         shortlists.append(replace(part, options=options.adding(careful)))
     return quick, fitted(shortlists, **CAREFUL), shortlists
@@ -110,8 +109,8 @@ def fit_parents(index: SenseIndex, sets: dict[str, LabelledTerms], prior: Ranker
     def examples(evidence: ParentEvidence, lexicon: Lexicon, answers: Array, importance: float) -> Examples:
         rows = np.unique(unpack(answers)[0])
         terms = Terms.of(lexicon, rows)
-        options = parent_ranking.read_carefully(
-            index, terms, *parent_ranking.shortlist(evidence, terms, ranker)
+        options = read_carefully(
+            index, terms, *evidence.options(terms).shortlist(ranker, *attaching.SHORTLIST)
         )
         return Examples(terms, rows, options, answers, importance)
 

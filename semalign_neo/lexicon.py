@@ -131,6 +131,10 @@ class Lexicon:
         """Each sense's part of speech as its place in PARTS_OF_SPEECH, or -1."""
         return _pos_codes(self.senses["pos"])
 
+    def blocks(self) -> list[Array]:
+        """All rows, at most a CHUNK at a time."""
+        return np.array_split(np.arange(len(self)), len(self) // CHUNK + 1)
+
     def column(self, name: str, rows: Array | None = None) -> list[Any]:
         """One field of the given senses, or of all."""
         column = self.senses[name] if rows is None else _take(self.senses[name], np.asarray(rows, np.int64))

@@ -242,7 +242,6 @@ def test_whatever_its_words_each_term_gets_a_link_or_one_parent(terms, senses, l
         ours,
         unlinked,
         index,
-        rankers_for(index),
         Rulings.of([], ours.rows, theirs.rows),
         translated=translated,
     )

@@ -16,8 +16,9 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from semalign_neo.decisions.selection import Pairs
 from semalign_neo.lexicon import Lexicon
-from semalign_neo.runtime.arrays import Array, best_of_each, pack, positions, unpack
+from semalign_neo.runtime.arrays import Array, best_of_each, greatest_of_each, pack, positions, unpack
 from semalign_neo.similarity.rivalry import strongest_rival
 from semalign_neo.text.matching import matches
 
@@ -83,6 +84,10 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.source)
 
+    @property
+    def pairs(self) -> Pairs:
+        return Pairs(self.source, self.target)
+
     @cached_property
     def senses(self) -> tuple[int, int]:
         """How many of the source's senses, and of the target's, have a candidate."""
@@ -130,9 +135,7 @@ class Candidates:
 
     def per_pair(self, values: Array) -> Array:
         """The greatest value among each pair's cells; NaN only where all are."""
-        best = np.full(len(self), np.nan, np.float32)
-        np.fmax.at(best, self.pair, values)
-        return best
+        return greatest_of_each(self.pair, values, len(self))
 
     def strongest_rivals(self, values: Array) -> Array:
         """For each pair, its rival with the greatest value in its row, and in its column, or -1.

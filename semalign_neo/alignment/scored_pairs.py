@@ -1,14 +1,14 @@
 """What a run made of each candidate. Links, explanations and review all follow from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
-from typing import Self
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 
 from semalign_neo.alignment.features.table import Columns, FeatureTable
 from semalign_neo.alignment.methods.base import Method
-from semalign_neo.decisions.selection import Pairs
+from semalign_neo.decisions.selection import NO_PAIRS, Pairs
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.records import INVERSE, RELATIONS, Link, strength
 from semalign_neo.runtime.arrays import Array, pack, positions
@@ -16,6 +16,14 @@ from semalign_neo.runtime.arrays import Array, pack, positions
 ATTACHED = "search for a parent"  # the name of that stage
 BEFORE_JUDGE = "before_judge"  # the signal that keeps the method's own confidence
 _INVERSE = np.array([RELATIONS.index(INVERSE[name]) for name in RELATIONS], np.int8)
+# The type of each outcome, and its value where nothing is said of it.
+_UNSAID: dict[str, tuple[type, object]] = {
+    **dict.fromkeys(("score", "confidence", "strength"), (np.float32, np.nan)),
+    "relation": (np.int8, RELATIONS.index("exact")),
+    **dict.fromkeys(("linked", "eligible"), (bool, False)),
+    **dict.fromkeys(("stage", "origin", "via", "judge"), (object, None)),
+}
+OUTCOMES = ("source", "target", *_UNSAID)
 
 
 @dataclass(frozen=True)
@@ -35,32 +43,32 @@ class ScoredPairs:
     signals: Columns = field(default_factory=dict)
 
     @classmethod
+    def between(cls, source: Array, target: Array, signals: Columns, **outcomes: Any) -> Self:
+        """An outcome is an array, one value for all pairs, or None."""
+        for name, (kind, unsaid) in _UNSAID.items():
+            outcomes[name] = np.full(
+                len(source), unsaid if outcomes.get(name) is None else outcomes[name], kind
+            )
+        return cls(source, target, signals=signals, **outcomes)
+
+    @classmethod
     def of(cls, table: FeatureTable, method: Method) -> Self:
         prediction, candidates = method.predict(table), table.candidates
-
-        def given(values: Array | None, default: object, kind: type) -> Array:
-            return np.full(len(table), default, kind) if values is None else values.astype(kind)
-
-        return cls(
+        outcomes = dict(vars(prediction))
+        return cls.between(
             candidates.source,
             candidates.target,
-            score=given(prediction.score, None, np.float32),
-            confidence=given(prediction.confidence, np.nan, np.float32),
-            strength=np.nan_to_num(strength(prediction)).astype(np.float32),
-            relation=given(prediction.relation, 0, np.int8),
-            linked=prediction.linked,
+            outcomes.pop("signals") or {name: table[name] for name in method.features},
+            **outcomes,
+            strength=np.nan_to_num(strength(prediction)),
             eligible=method.eligible(table, prediction),
-            stage=given(prediction.stage, None, object),
             origin=candidates.origin,
             via=candidates.via,
-            judge=given(None, None, object),
-            signals=prediction.signals or {name: table[name] for name in method.features},
         )
 
     @classmethod
     def empty(cls) -> Self:
-        flags = {name: np.empty(0, bool) for name in ("linked", "eligible")}
-        return cls(**{name: np.empty(0, np.int8) for name in OUTCOMES} | flags, signals={})
+        return cls.between(*NO_PAIRS, {})
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -106,10 +114,6 @@ class ScoredPairs:
         return list(map(Link, *ids, rounded(self.score), relations, rounded(self.confidence), *marks))
 
 
-OUTCOMES = tuple(each.name for each in fields(ScoredPairs) if each.name != "signals")
-
-
 def rounded(values: Array) -> list[float | None]:
     """As users see them: six places, and None for what is missing or infinite."""
-    numbers: list[float | None] = np.where(np.isfinite(values), values.astype(float).round(6), None).tolist()  # type: ignore[call-overload]
-    return numbers
+    return np.where(np.isfinite(values), values.astype(float).round(6), None).tolist()  # type: ignore[call-overload]

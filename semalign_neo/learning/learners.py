@@ -9,7 +9,7 @@ import numpy as np
 
 from semalign_neo.alignment.label_sets import LabelSet
 from semalign_neo.alignment.methods import DEFAULT, MethodName, method_named
-from semalign_neo.alignment.methods.base import Labelled, Method
+from semalign_neo.alignment.methods.base import Labelled, Method, all_linked
 from semalign_neo.alignment.methods.joint import Gloss
 from semalign_neo.alignment.methods.shipped import shipped
 from semalign_neo.alignment.model_file import Model, load_model
@@ -47,7 +47,7 @@ class Learner:
     def fit(self, data: list[Labelled]) -> Method:
         """A threshold that the user gave stays."""
         name = self.method.name
-        if self.learns and len(np.unique(np.concatenate([part.linked for part in data]))) < 2:
+        if self.learns and len(np.unique(all_linked(data))) < 2:
             raise InputError(
                 f"{name} cannot be fitted: the candidates that it would learn from are not both links and "
                 "non-links. Label pairs of both kinds, under several lemmas."

@@ -36,6 +36,21 @@ def best_of_each(groups: Array, values: Array) -> Array:
     return order[np.flatnonzero(np.diff(groups[order], prepend=-1))]
 
 
+def greatest_of_each(groups: Array, values: Array, count: int, least: float = np.nan) -> Array:
+    """The greatest value in each of `count` groups, as float32. NaN counts only where there is no other."""
+    greatest = np.full(count, least, np.float32)
+    np.fmax.at(greatest, groups, values.astype(np.float32))
+    return greatest
+
+
+def places_within(groups: Array, values: Array) -> Array:
+    """Each value's place among its group's, from 0 for the greatest. Ties go to the earlier."""
+    order = np.lexsort((-values, groups))
+    places = np.empty(len(groups), np.int64)
+    places[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    return places
+
+
 def unit_rows(vectors: Array) -> Array:
     """Rows of length one. A zero row stays so."""
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9), np.float32)

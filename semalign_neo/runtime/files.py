@@ -105,6 +105,15 @@ def cached_array(path: Path | None, compute: Callable[[], Any]) -> Any:
     return array
 
 
+def cached_table(path: Path | None, compute: Callable[[], Any]) -> Any:
+    """The same for an Arrow table."""
+    if (table := path and read_cached_table(path)) is None:
+        table = compute()
+        if path:
+            write_cached_table(path, table)
+    return table
+
+
 def write_cached_table(path: Path, table: Any) -> None:
     import pyarrow as pa
 

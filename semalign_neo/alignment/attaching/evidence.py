@@ -1,10 +1,13 @@
 """A term's possible parents, and what the target's own hierarchy says of each."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from semalign_neo.alignment.attaching.precedents import CUES, Precedents, cues_of
 from semalign_neo.alignment.search.index import SenseIndex
+from semalign_neo.alignment.search.likeness import careful_likeness, quick_likeness
 from semalign_neo.alignment.search.pairs import (
     Options,
     as_matrix,
@@ -24,6 +27,7 @@ OWN_WORD = "a word that the term uses"
 HIERARCHY = "the place of similar senses"
 _NEIGHBOURS = 30
 _FEW = 10  # parents from each other source
+_CARRIED = ("children", "genus", "first_genus", "name_head")  # from the first ranker to the second
 _HIDDEN = 99  # a part of speech that no term has
 
 
@@ -98,7 +102,7 @@ class ParentEvidence:
         words = np.full(len(pairs) + 1, None)
         words[positions(pairs, named.pairs)] = index.inventory.words.take(named.inventory_terms).to_pylist()
         origins = np.where(np.isin(pairs, named.pairs), OWN_WORD, HIERARCHY).astype(object)
-        return Options.of(asking, rows, features, origins, words[:-1])
+        return Options(asking, rows, features, origins, words[:-1])
 
     def _neighbours(self, vectors: Array, terms: Terms, count: int) -> tuple[Array, Array, Array]:
         """Terms, senses and cosines. Where the target lacks a term's part of speech, any will do."""
@@ -112,3 +116,12 @@ class ParentEvidence:
         distinct, which = np.unique(rows, return_inverse=True)
         sums = self.hierarchy.children[distinct] @ self.index.vectors + self.index.vectors[distinct]
         return paired_cosines(vectors, asking, unit_rows(sums), which)
+
+
+def read_carefully(index: SenseIndex, terms: Terms, shortlist: Options, probabilities: Array) -> Options:
+    """With the second ranker's features in place of the first's, which gave the `probabilities`."""
+    features = {name: shortlist.features[name] for name in _CARRIED}
+    features["by_hierarchy"] = np.log(probabilities + 1e-6)
+    for likeness in (quick_likeness, careful_likeness):
+        features |= likeness(index, terms, shortlist.terms, shortlist.rows)
+    return replace(shortlist, features=features)

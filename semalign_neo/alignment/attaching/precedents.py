@@ -8,9 +8,8 @@ from scipy.sparse import csr_array
 from semalign_neo.alignment.search.hierarchy import Hierarchy
 from semalign_neo.alignment.search.index import SenseIndex
 from semalign_neo.alignment.search.terms import Terms
-from semalign_neo.lexicon import CHUNK
 from semalign_neo.runtime.arrays import Array, unit_rows
-from semalign_neo.runtime.files import read_cached_table, write_cached_table
+from semalign_neo.runtime.files import cached_table
 from semalign_neo.text.words import key
 
 CUES = ("genus", "head", "ending")
@@ -25,14 +24,8 @@ def cues_of(index: SenseIndex, terms: Terms) -> pa.Table:
 
 
 def own_cues(index: SenseIndex) -> pa.Table:
-    path = index.cache_path("cues")
-    if path and (saved := read_cached_table(path)) is not None:
-        return saved
-    blocks = np.array_split(np.arange(len(index.lexicon)), len(index.lexicon) // CHUNK + 1)
-    cues = pa.concat_tables(cues_of(index, Terms.of(index.lexicon, rows)) for rows in blocks)
-    if path:
-        write_cached_table(path, cues)
-    return cues
+    blocks = (cues_of(index, Terms.of(index.lexicon, rows)) for rows in index.lexicon.blocks())
+    return cached_table(index.cache_path("cues"), lambda: pa.concat_tables(blocks))
 
 
 class Precedents:

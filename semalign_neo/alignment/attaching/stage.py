@@ -5,21 +5,21 @@ from functools import cache
 
 import numpy as np
 
+from semalign_neo.alignment.attaching.evidence import read_carefully
 from semalign_neo.alignment.attaching.learning import learned
-from semalign_neo.alignment.attaching.ranking import rank_parents
 from semalign_neo.alignment.candidates import SHARED_LEMMA
 from semalign_neo.alignment.scored_pairs import ATTACHED, ScoredPairs
 from semalign_neo.alignment.search.hierarchy import Hierarchy
 from semalign_neo.alignment.search.index import SenseIndex
 from semalign_neo.alignment.search.lookup import as_scored, looked_up
-from semalign_neo.alignment.search.pairs import places_within
-from semalign_neo.alignment.search.shipped import Rankers
+from semalign_neo.alignment.search.shipped import rankers_for
 from semalign_neo.alignment.search.terms import Terms
 from semalign_neo.decisions.selection import Rulings
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.records import RELATIONS
-from semalign_neo.runtime.arrays import Array, best_of_each, pack
+from semalign_neo.runtime.arrays import Array, best_of_each, pack, places_within
 
+SHORTLIST = 10, 0.005  # the most senses that are read carefully for a term, and their least probability
 KEPT = 5  # parents of a term: the best, and its runners-up
 
 
@@ -28,7 +28,6 @@ def with_parents(
     source: Lexicon,
     rows: Array,
     index: SenseIndex,
-    rankers: Rankers,
     rulings: Rulings,
     *,
     translated: bool = False,
@@ -40,7 +39,7 @@ def with_parents(
     """
     if not len(rows):
         return scored
-    parents = _parents(source, rows, index, rankers)
+    parents = _parents(source, rows, index)
     if translated:
         parents = _near_candidates(parents, scored.take(~scored.linked), index.hierarchy)
     places = _with_doubtful_counterparts(parents, scored.take(np.isin(scored.source, rows) & ~scored.linked))
@@ -54,12 +53,17 @@ def with_parents(
     return ScoredPairs.joined([scored.take(places.find(*scored.pairs) < 0), places])
 
 
-def _parents(source: Lexicon, rows: Array, index: SenseIndex, rankers: Rankers) -> ScoredPairs:
+def _parents(source: Lexicon, rows: Array, index: SenseIndex) -> ScoredPairs:
+    """A shortlist for each term, with each sense's probability of being its parent, if it has no counterpart."""
+    rankers = rankers_for(index)
     learn = cache(lambda: learned(index, rankers.parents))
 
     def score(block: Array, terms: Terms) -> ScoredPairs:
         evidence, ranker = learn()
-        options, probabilities = rank_parents(evidence, terms, ranker, rankers.careful_parents)
+        options, probabilities = evidence.options(terms).shortlist(ranker, *SHORTLIST)
+        if index.careful:
+            options = read_carefully(index, terms, options, probabilities)
+            probabilities = rankers.careful_parents.probabilities(options.features, options.terms)
         return as_scored(options, block, probabilities, "narrower", ATTACHED)
 
     made_from = rankers.parents, rankers.careful_parents

@@ -10,11 +10,11 @@ from semalign_neo.alignment.counterparts import generators
 from semalign_neo.alignment.counterparts.generators import Proposed, is_abbreviation, match_words, propose
 from semalign_neo.alignment.search.index import SenseIndex
 from semalign_neo.alignment.search.likeness import quick_likeness
-from semalign_neo.alignment.search.pairs import Options, as_matrix, greatest, places_within, votes
+from semalign_neo.alignment.search.pairs import Options, as_matrix, greatest, votes
 from semalign_neo.alignment.search.terms import Terms
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.ontologization.mentions import VERB
-from semalign_neo.runtime.arrays import Array, pack, unpack
+from semalign_neo.runtime.arrays import Array, pack, places_within, unpack
 
 _NAMINGS = ("genus", "early", "name_head", "name_modifier", "compound_end", "whole_phrase", "meant_sense")
 
@@ -87,4 +87,4 @@ def possible_counterparts(index: SenseIndex, terms: Terms, thirds: Sequence[Lexi
         "parent_is_head": greatest(pairs, pairs[children], parent_is_head > 0),
     }
     via = np.concatenate([proposed.via for proposed in proposals])[first]
-    return Options.of(asking, rows, features, all_origins[first], via)
+    return Options(asking, rows, features, all_origins[first], via)

@@ -11,10 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semalign_neo.alignment.search.index import Named, SenseIndex
-from semalign_neo.alignment.search.pairs import places_within
 from semalign_neo.alignment.search.terms import Terms
 from semalign_neo.lexicon import Lexicon
-from semalign_neo.runtime.arrays import Array, best_of_each, pack, unpack
+from semalign_neo.runtime.arrays import Array, best_of_each, pack, places_within, unpack
 from semalign_neo.similarity.neighbours import nearest, paired_cosines
 from semalign_neo.text.matching import matches, typed
 from semalign_neo.text.tokens import stop_words

@@ -9,20 +9,22 @@ from scipy.special import expit, logit
 
 from semalign_neo.alignment.candidates import SHARED_LEMMA
 from semalign_neo.alignment.counterparts import SHIFT
-from semalign_neo.alignment.counterparts.ranking import rank_counterparts
+from semalign_neo.alignment.counterparts.evidence import possible_counterparts
 from semalign_neo.alignment.scored_pairs import ScoredPairs
 from semalign_neo.alignment.search.index import SenseIndex
+from semalign_neo.alignment.search.likeness import careful_likeness
 from semalign_neo.alignment.search.lookup import as_scored, looked_up
-from semalign_neo.alignment.search.pairs import greatest
-from semalign_neo.alignment.search.shipped import Rankers, rankers_for, shipped
+from semalign_neo.alignment.search.pairs import greatest, shortfall
+from semalign_neo.alignment.search.shipped import rankers_for, shipped
 from semalign_neo.alignment.search.terms import Terms
 from semalign_neo.lexicon import OWN_KINDS, Lexicon
 from semalign_neo.records import RELATIONS
-from semalign_neo.runtime.arrays import Array, positions
+from semalign_neo.runtime.arrays import Array
 from semalign_neo.similarity.ranking import Ranker, shares
 
 STAGE = "search by meaning"
 SURE = 0.8  # the least probability of a link that this stage calls exact
+SHORTLIST = 6, 0.002  # the most senses that are read carefully for a term, and their least probability
 _SETTLED = 0.97  # a term with such a link is not looked up
 _WORTH_KEEPING = 0.02  # for review; each term keeps its likeliest anyway
 _GENERAL_DICTIONARY = 20_000  # senses
@@ -44,7 +46,7 @@ def with_counterparts(
     rows = np.setdiff1d(rows, scored.source[scored.confidence > _SETTLED])
     if not len(rows) or not len(index.lexicon):
         return scored
-    found = search(ours, rows, index, rankers_for(index), thirds)
+    found = _search(ours, rows, index, thirds)
     if may_overrule and _knows_better(ours, index):
         scored = reconsidered(scored, found, shipped().second_opinion, threshold)
     else:
@@ -52,30 +54,29 @@ def with_counterparts(
     if may_overrule:
         scored = _decided_without_glosses(scored, found, (ours, index.lexicon), threshold)
     is_new = scored.find(*found.pairs) < 0
-    is_first = (
-        found.confidence >= greatest(rows, found.source, found.confidence)[positions(rows, found.source)]
-    )
+    is_first = shortfall(found.source, found.confidence) == 0
     found = found.take(
         is_new & (found.origin != SHARED_LEMMA) & (is_first | (found.confidence > _WORTH_KEEPING))
     )
     return ScoredPairs.joined([scored, _decided(found, found.confidence, threshold)])
 
 
-def search(
-    ours: Lexicon, rows: Array, index: SenseIndex, rankers: Rankers, thirds: Sequence[Lexicon] = ()
-) -> ScoredPairs:
-    """Each term's shortlist, shared lemmas included, with the probability that each sense is its counterpart."""
+def _search(ours: Lexicon, rows: Array, index: SenseIndex, thirds: Sequence[Lexicon]) -> ScoredPairs:
+    """Each term's shortlist, shared lemmas included, with the probability that each sense is its counterpart.
+
+    The senses are rivals of each other, and of "none of these".
+    """
+    quick, careful = rankers_for(index).counterparts, rankers_for(index).careful_counterparts
 
     def score(block: Array, terms: Terms) -> ScoredPairs:
-        options, log_odds = rank_counterparts(index, terms, rankers, thirds)
+        options, _ = possible_counterparts(index, terms, thirds).shortlist(quick, *SHORTLIST)
+        if index.careful:
+            options = options.adding(careful_likeness(index, terms, options.terms, options.rows))
+        log_odds = (careful if index.careful else quick).log_odds(options.features)
         part = as_scored(options, block, shares(log_odds, options.terms), "exact", STAGE)
         return replace(part, signals=part.signals | {"against_none": log_odds})
 
-    made_from = (
-        rankers.counterparts,
-        rankers.careful_counterparts,
-        [(each.name, each.fingerprint) for each in thirds],
-    )
+    made_from = quick, careful, [(each.name, each.fingerprint) for each in thirds]
     return looked_up(ours, rows, index, f"Searching {index.lexicon.name} by meaning", made_from, score)
 
 

@@ -6,9 +6,6 @@ from semalign_neo.alignment.features.table import Columns, FeatureTable
 
 
 def compute(table: FeatureTable, names: Sequence[str], variant: str) -> Columns:
-    shortlists = table.comparison.shortlists
-    return (
-        {name: shortlists.signals[name][table.pairs] for name in names}
-        if shortlists
-        else table.missing(names)
-    )
+    if not (shortlists := table.comparison.shortlists):
+        return table.missing(names)
+    return {name: shortlists.signals[name][table.pairs] for name in names}

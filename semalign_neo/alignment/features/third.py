@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.features.table import Columns, FeatureTable
 from semalign_neo.alignment.methods.shipped import shipped_stages
-from semalign_neo.runtime.arrays import Array
+from semalign_neo.runtime.arrays import Array, greatest_of_each
 
 
 def compute(table: FeatureTable, names: Sequence[str], variant: str) -> Columns:
@@ -29,19 +29,16 @@ def compute(table: FeatureTable, names: Sequence[str], variant: str) -> Columns:
     pair, middle = has_ours.multiply(has_theirs).nonzero()
     ours, theirs = (_confidences(side, rows[pair], middle) for side, rows in zip(sides, senses, strict=True))
 
-    def best(values: Array) -> Array:
-        greatest = np.full(len(table), np.nan)
-        np.fmax.at(greatest, pair, values)
-        return greatest
-
-    together = np.sqrt(best(ours * theirs))
-    return {"third": together, "third_shortfall": np.sqrt(best(ours) * best(theirs)) - together}
+    both, best_ours, best_theirs = (
+        greatest_of_each(pair, each, len(table)) for each in (ours * theirs, ours, theirs)
+    )
+    return {"third": np.sqrt(both), "third_shortfall": np.sqrt(best_ours * best_theirs) - np.sqrt(both)}
 
 
 def _candidate_matrix(comparison: Comparison) -> csr_array:
     candidates = comparison.candidates
     shape = len(comparison.source), len(comparison.target)
-    return csr_array((np.ones(len(candidates), bool), (candidates.source, candidates.target)), shape=shape)
+    return csr_array((np.ones(len(candidates), bool), candidates.pairs), shape=shape)
 
 
 def _confidences(comparison: Comparison, sources: Array, targets: Array) -> Array:

@@ -13,7 +13,7 @@ from semalign_neo.alignment.features.context import Context, contexts
 from semalign_neo.alignment.features.table import Columns
 from semalign_neo.encoders.text_encoder import TextEncoder
 from semalign_neo.lexicon import opening
-from semalign_neo.runtime.arrays import Array, pack, ranges
+from semalign_neo.runtime.arrays import Array, pack, ranges, unit_rows
 from semalign_neo.similarity.glosses import Matrices, bag_cosines, cosines, coverages
 from semalign_neo.text.glosses import character_grams, content_words, plain_words, word_grams
 from semalign_neo.text.words import key
@@ -153,11 +153,7 @@ def vectorizer(comparison: Comparison, encoder: TextEncoder | None) -> Callable[
     ]
     shared = encoder.encode(sample).astype(np.float32).sum(axis=0) / (len(sample) + 2)
 
-    def centred(texts: Sequence[str]) -> Array:
-        vectors = encoder.encode(texts) - shared
-        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
-
-    return centred
+    return lambda texts: unit_rows(encoder.encode(texts) - shared)
 
 
 def _hashed_characters(texts: Sequence[str]) -> Array:

@@ -10,9 +10,8 @@ import numpy as np
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.judging import Question
 from semalign_neo.alignment.scored_pairs import ScoredPairs
-from semalign_neo.alignment.search.pairs import places_within
 from semalign_neo.lexicon import Lexicon
-from semalign_neo.runtime.arrays import Array
+from semalign_neo.runtime.arrays import Array, places_within
 
 SHORTLIST = 8  # of a term's candidates, where the judge chooses among them
 MOST_PAIRS, MOST_SENSES = (

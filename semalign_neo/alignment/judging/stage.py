@@ -10,11 +10,10 @@ from semalign_neo.alignment.judging import NONE
 from semalign_neo.alignment.judging.asking import Hearing
 from semalign_neo.alignment.judging.questions import Asked, about_terms, about_words, in_band, shortlisted
 from semalign_neo.alignment.scored_pairs import ATTACHED, BEFORE_JUDGE, ScoredPairs
-from semalign_neo.alignment.search.pairs import places_within
 from semalign_neo.decisions.selection import Rulings
 from semalign_neo.errors import InputError
 from semalign_neo.records import RELATIONS
-from semalign_neo.runtime.arrays import Array
+from semalign_neo.runtime.arrays import Array, places_within
 
 NO_CONFIDENCE = (
     "A judge settles the pairs whose confidence is in doubt, and this method gives no confidence. "

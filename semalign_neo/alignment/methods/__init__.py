@@ -1,8 +1,8 @@
-"""The methods, by name. A new one is a file here and its name below."""
+"""The methods, by name. A new one is a class in one of the modules below, and its name."""
 
 from collections.abc import Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from semalign_neo.errors import require_choice
 
@@ -16,33 +16,16 @@ MethodName = Literal[
 ]  # fmt: skip
 CandidateChoice = Literal["lemmas", "all"]
 DEFAULT: MethodName = "joint"
-METHODS: dict[str, str] = {
-    "joint": "joint:Joint",
-    "gloss": "joint:Gloss",
-    "across": "across:Across",
-    "semalign": "papers.semalign:SemAlign",
-    "definitional": "papers.semalign:Definitional",
-    "structural": "papers.semalign:Structural",
-    "cos": "papers.sim:Cos",
-    "ppr": "papers.sim:Ppr",
-    "sim": "papers.sim:Sim",
-    "dwsa": "papers.dwsa:Dwsa",
-    "hybrid": "papers.dwsa:Hybrid",
-    "random": "papers.baselines:Random",
-    "only-candidate": "papers.baselines:OnlyCandidate",
-    "first": "papers.baselines:First",
-    "threshold": "papers.classifiers:Threshold",
-    "logistic": "papers.classifiers:Logistic",
-    "naive-bayes": "papers.classifiers:NaiveBayes",
-    "perceptron": "papers.classifiers:Perceptron",
-    "svm": "papers.classifiers:Svm",
-    "tree": "papers.classifiers:Tree",
-    "bayesian-network": "papers.bayesian_network:BayesianNetwork",
-}
+METHODS: tuple[MethodName, ...] = get_args(MethodName)
+# They are loaded in turn until one has the method, so those that need scikit-learn come last.
+_MODULES = (
+    *("joint", "across", "papers.semalign", "papers.sim", "papers.dwsa"),
+    *("papers.baselines", "papers.classifiers", "papers.bayesian_network"),
+)
 
 
 def method_named(name: str, parameters: Mapping[str, Any] | None = None) -> "Method":
     require_choice(name, "a method", METHODS)
-    module, _, kind = METHODS[name].partition(":")
-    method: Method = getattr(import_module(f"{__name__}.{module}"), kind)(parameters)
-    return method
+    members = (vars(import_module(f"{__name__}.{module}")).values() for module in _MODULES)
+    classes = (each for own in members for each in own if isinstance(each, type))
+    return next(kind for kind in classes if vars(kind).get("name") == name)(parameters)

@@ -117,9 +117,13 @@ def gathered(data: list[Labelled], column: Callable[[FeatureTable], Array]) -> A
     return np.concatenate([column(part.table)[part.pairs] for part in data])
 
 
+def all_linked(data: list[Labelled]) -> Array:
+    return np.concatenate([part.linked for part in data])
+
+
 def best_of(methods: list[Fitted], data: list[Labelled]) -> Fitted:
     """The one with the highest F1; the first of equals."""
-    gold = np.concatenate([part.linked for part in data])
+    gold = all_linked(data)
 
     def f1(method: Method) -> float:
         linked = gathered(data, lambda table: method.predict(table).linked)
@@ -153,7 +157,7 @@ class Thresholded(Method):
         return [self]
 
     def fit(self, data: list[Labelled]) -> Self:
-        linked = np.concatenate([part.linked for part in data])
+        linked = all_linked(data)
         tried = [(*best_threshold(gathered(data, each.score), linked), each) for each in self.variants()]
         threshold, _, best = max(tried, key=lambda result: result[1])
         return best.using(threshold=threshold)

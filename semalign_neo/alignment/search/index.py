@@ -13,7 +13,7 @@ from semalign_neo.alignment.search.genus import GenusFinder, Mention
 from semalign_neo.alignment.search.hierarchy import Hierarchy
 from semalign_neo.alignment.search.terms import Terms
 from semalign_neo.encoders.text_encoder import TextEncoder
-from semalign_neo.lexicon import CHUNK, Lexicon, opening
+from semalign_neo.lexicon import Lexicon, opening
 from semalign_neo.ontologization.inventory import Inventory
 from semalign_neo.ontologization.morphology import Morphology
 from semalign_neo.runtime.arrays import Array, pack
@@ -34,17 +34,14 @@ class Named:
     columns: dict[str, Array]
 
 
+@dataclass(eq=False)
 class SenseIndex:
     """`quick` encodes all of the resource, and `careful` only shortlists. Each part is made when first needed."""
 
-    def __init__(
-        self,
-        lexicon: Lexicon,
-        quick: TextEncoder,
-        careful: TextEncoder | None = None,
-        cache: Path | None = None,
-    ) -> None:
-        self.lexicon, self.quick, self.careful, self.cache = lexicon, quick, careful, cache
+    lexicon: Lexicon
+    quick: TextEncoder
+    careful: TextEncoder | None = None
+    cache: Path | None = None
 
     def cache_path(self, *made_from: object) -> Path | None:
         """Where to keep something that is derived from the index and from `made_from`."""
@@ -57,11 +54,10 @@ class SenseIndex:
 
     @cached_property
     def vectors(self) -> Array:
-        return np.asarray(cached_array(self.cache_path("vectors"), self._encode_senses), np.float32)
-
-    def _encode_senses(self) -> Array:
-        blocks = np.array_split(np.arange(len(self.lexicon)), len(self.lexicon) // CHUNK + 1)
-        return np.vstack([self.encode(self.lexicon.described(rows)).astype(np.float16) for rows in blocks])
+        blocks = (
+            self.encode(self.lexicon.described(rows)).astype(np.float16) for rows in self.lexicon.blocks()
+        )
+        return cached_array(self.cache_path("vectors"), lambda: np.vstack(list(blocks))).astype(np.float32)
 
     @cached_property
     def inventory(self) -> Inventory:

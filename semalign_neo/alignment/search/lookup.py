@@ -1,9 +1,9 @@
 """The senses of one resource being looked up in another, a block at a time."""
 
 from collections.abc import Callable
+from functools import partial
 
 import msgspec
-import numpy as np
 import pyarrow as pa
 
 from semalign_neo.alignment.scored_pairs import OUTCOMES, ScoredPairs
@@ -13,7 +13,7 @@ from semalign_neo.alignment.search.terms import Terms
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.records import RELATIONS
 from semalign_neo.runtime.arrays import Array
-from semalign_neo.runtime.files import fingerprint, read_cached_table, write_cached_table
+from semalign_neo.runtime.files import cached_table, fingerprint
 from semalign_neo.runtime.progress import progress, quiet
 
 _BLOCK = 1_000
@@ -40,20 +40,17 @@ def looked_up(
     """What `score` makes of these rows. A block is cached by its rows, the two resources and `made_from`."""
     parts, careful = [], index.careful and index.careful.name
     identity = fingerprint(lexicon.fingerprint, careful, msgspec.to_builtins(made_from))
+
+    def as_table(block: Array) -> pa.Table:
+        part = score(block, Terms.of(lexicon, block))
+        return pa.table({name: getattr(part, name) for name in OUTCOMES} | part.signals)
+
     with progress(step, len(rows), "terms") as advance, quiet():
         for first in range(0, len(rows), _BLOCK):
             block = rows[first : first + _BLOCK]
-            path = index.cache_path(identity, block.tolist())
-            if path and (saved := read_cached_table(path)) is not None:
-                columns = {name: saved[name].to_numpy() for name in saved.column_names}
-                part = ScoredPairs(**{name: columns.pop(name) for name in OUTCOMES}, signals=columns)
-            else:
-                part = score(block, Terms.of(lexicon, block))
-                if path:
-                    write_cached_table(
-                        path, pa.table({name: getattr(part, name) for name in OUTCOMES} | part.signals)
-                    )
-            parts.append(part)
+            table = cached_table(index.cache_path(identity, block.tolist()), partial(as_table, block))
+            columns = {name: table[name].to_numpy() for name in table.column_names}
+            parts.append(ScoredPairs(**{name: columns.pop(name) for name in OUTCOMES}, signals=columns))
             advance(len(block))
     return ScoredPairs.joined(parts)
 
@@ -62,20 +59,16 @@ def as_scored(
     options: Options, term_rows: Array, confidence: Array, relation: str, stage: str
 ) -> ScoredPairs:
     """From the terms' resource to the other, with none linked yet."""
-    size, confidence = len(options.rows), confidence.astype(np.float32)
-    return ScoredPairs(
+    return ScoredPairs.between(
         term_rows[options.terms],
         options.rows,
         score=options.features["cosine"].clip(0, 1),
         confidence=confidence,
         strength=confidence,
-        relation=np.full(size, RELATIONS.index(relation), np.int8),
-        linked=np.zeros(size, bool),
-        eligible=np.zeros(size, bool),
-        stage=np.full(size, stage, object),
+        relation=RELATIONS.index(relation),
+        stage=stage,
         origin=options.origins,
         via=options.via,
-        judge=np.full(size, None),
         signals={
             shown: options.features[name] for name, shown in _SIGNALS.items() if name in options.features
         },

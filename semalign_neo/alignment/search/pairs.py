@@ -1,18 +1,19 @@
 """Values for pairs of a term and a sense: as columns beside packed pairs, or as sparse matrices of terms by senses."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from semalign_neo.runtime.arrays import Array, pack, positions
+from semalign_neo.runtime.arrays import Array, greatest_of_each, pack, places_within, positions
+from semalign_neo.similarity.ranking import Ranker
 
 _TEMPERATURE = 0.06
 
 
-@dataclass(frozen=True)
+@dataclass
 class Options:
     """The senses among which some terms choose, sorted by term and row, with the evidence for each."""
 
@@ -22,10 +23,8 @@ class Options:
     origins: Array
     via: Array  # the word that led to each, or None
 
-    @classmethod
-    def of(cls, terms: Array, rows: Array, features: Mapping[str, Array], origins: Array, via: Array) -> Self:
-        columns = {name: np.asarray(values, np.float32) for name, values in features.items()}
-        return cls(terms, rows, columns, origins, via)
+    def __post_init__(self) -> None:
+        self.features = {name: np.asarray(values, np.float32) for name, values in self.features.items()}
 
     @property
     def pairs(self) -> Array:
@@ -33,37 +32,27 @@ class Options:
 
     def only(self, kept: Array) -> Self:
         features = {name: values[kept] for name, values in self.features.items()}
-        return self.of(self.terms[kept], self.rows[kept], features, self.origins[kept], self.via[kept])
+        return type(self)(self.terms[kept], self.rows[kept], features, self.origins[kept], self.via[kept])
 
     def adding(self, features: Mapping[str, Array]) -> Self:
-        return self.of(self.terms, self.rows, {**self.features, **features}, self.origins, self.via)
+        return replace(self, features={**self.features, **features})
 
-    def likeliest(self, probabilities: Array, count: int, least: float) -> Array:
-        """Which are among their term's first `count` and above `least`. Each term keeps its very first."""
+    def shortlist(self, ranker: Ranker, count: int, least: float) -> tuple[Self, Array]:
+        """Those among their term's first `count` and above `least`, and their probabilities. Each term keeps one."""
+        probabilities = ranker.probabilities(self.features, self.terms)
         places = places_within(self.terms, probabilities)
-        return np.asarray((places == 0) | (places < count) & (probabilities > least))
+        kept = (places == 0) | (places < count) & (probabilities > least)
+        return self.only(kept), probabilities[kept]
 
 
-def greatest(pairs: Array, keys: Array, values: Array, otherwise: float = 0) -> Array:
-    """For each of the sorted `pairs`, the greatest of the values whose key it is."""
-    column = np.full(len(pairs) + 1, otherwise, np.float32)
-    np.fmax.at(column, positions(pairs, keys), values.astype(np.float32))
-    return column[:-1]
+def greatest(pairs: Array, keys: Array, values: Array) -> Array:
+    """For each of the sorted `pairs`, the greatest of the values whose key it is, and at least 0."""
+    return greatest_of_each(positions(pairs, keys), values, len(pairs) + 1, 0)[:-1]
 
 
 def shortfall(terms: Array, values: Array) -> Array:
     """How far each value is below the best of its term's."""
-    best = np.full(terms.max(initial=0) + 1, -np.inf, np.float32)
-    np.fmax.at(best, terms, values.astype(np.float32))
-    return np.asarray(best[terms] - values, np.float32)
-
-
-def places_within(terms: Array, values: Array) -> Array:
-    """Each value's place among its term's, from 0 for the greatest. Ties go to the earlier."""
-    order = np.lexsort((-values, terms))
-    places = np.empty(len(terms), np.int64)
-    places[order] = np.arange(len(terms)) - np.searchsorted(terms[order], terms[order])
-    return places
+    return np.asarray(greatest_of_each(terms, values, terms.max(initial=0) + 1)[terms] - values, np.float32)
 
 
 def pairs_of(matrix: csr_array) -> Array:

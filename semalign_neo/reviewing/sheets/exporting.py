@@ -15,6 +15,7 @@ from semalign_neo.reviewing.senses import describe
 from semalign_neo.reviewing.sheets.plan import cells_of
 from semalign_neo.reviewing.sheets.stamps import Homonyms, Stamp, cells_digest
 from semalign_neo.reviewing.verdicts import CHOICES, two_lexicons
+from semalign_neo.runtime.arrays import places_within
 from semalign_neo.store.database import Database
 from semalign_neo.store.links import links
 from semalign_neo.store.statements import read_history
@@ -113,11 +114,8 @@ def _rows(scores: KeptScores, linked: list[Link], standing: Standing) -> Iterato
 def _offered(scores: KeptScores, always: list[tuple[str, str]]) -> dict[int, dict[int, float | None]]:
     """For each source row, the target rows to show, with their strengths."""
     candidates = scores.scored
-    groups = 2 * candidates.source + (
-        candidates.stage == ATTACHED
-    )  # a sense's parents have places of their own
-    order = np.lexsort((-candidates.strength, groups))
-    best = order[np.arange(len(order)) - np.searchsorted(groups[order], groups[order]) < BEST]
+    # A sense's parents have places of their own.
+    best = places_within(2 * candidates.source + (candidates.stage == ATTACHED), candidates.strength) < BEST
     rows = np.r_[candidates.source[best], scores.source.rows([pair[0] for pair in always])]
     others = np.r_[candidates.target[best], scores.target.rows([pair[1] for pair in always])]
     strengths = np.append(candidates.strength, np.nan)[scores.find(rows, others)].astype(float).round(3)

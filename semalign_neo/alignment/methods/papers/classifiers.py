@@ -23,6 +23,7 @@ from semalign_neo.alignment.methods.base import (
     Prediction,
     Probability,
     Settings,
+    all_linked,
     best_threshold,
     gathered,
 )
@@ -52,7 +53,7 @@ class Classifier(Method):
         return tuple(column for name in self.parameters["features"] for column in GROUPS.get(name, [name]))
 
     def fit(self, data: list[Labelled]) -> Self:
-        x, linked = gathered(data, self._matrix), np.concatenate([part.linked for part in data])
+        x, linked = gathered(data, self._matrix), all_linked(data)
         if linked.all() or not linked.any():
             raise InputError(f"{self.name} needs both links and non-links to learn from.")
         known = np.ma.masked_invalid(x)
@@ -118,9 +119,7 @@ class Logistic(Classifier):
         """The cut is fitted too: links are rare, so the best F1 lies below a probability of one half."""
         fitted = super().fit(data)
         scores = gathered(data, lambda table: fitted.predict(table).score)
-        return fitted.using(
-            threshold=best_threshold(scores, np.concatenate([part.linked for part in data]))[0]
-        )
+        return fitted.using(threshold=best_threshold(scores, all_linked(data))[0])
 
     def shares(self, signals: Columns, stage: str | None) -> dict[str, float]:
         terms = self._standardised(self._matrix(signals)[0]) * self.parameters["learned"]["weights"]

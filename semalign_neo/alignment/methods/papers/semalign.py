@@ -24,10 +24,7 @@ class Definitional(Thresholded):
 class Structural(Thresholded):
     name = "structural"
     settings: ClassVar[Settings] = {"threshold": (Probability, 0.5)}
-
-    @property
-    def features(self) -> tuple[str, ...]:
-        return ("structural",)
+    features = ("structural",)
 
 
 class SemAlign(Definitional):

@@ -13,6 +13,7 @@ from semalign_neo.alignment.methods.base import (
     Probability,
     Settings,
     Thresholded,
+    all_linked,
     best_threshold,
     gathered,
 )
@@ -21,28 +22,19 @@ from semalign_neo.alignment.methods.base import (
 class Cos(Thresholded):
     name = "cos"
     settings: ClassVar[Settings] = {"threshold": (Probability, 0.15)}
-
-    @property
-    def features(self) -> tuple[str, ...]:
-        return ("cos",)
+    features = ("cos",)
 
 
 class Ppr(Thresholded):
     name = "ppr"
     settings: ClassVar[Settings] = {"threshold": (Probability, 0.35)}
-
-    @property
-    def features(self) -> tuple[str, ...]:
-        return ("ppr",)
+    features = ("ppr",)
 
 
 class Sim(Method):
     name = "sim"
     settings: ClassVar[Settings] = {"cos_threshold": (Probability, 0.1), "ppr_threshold": (Probability, 0.3)}
-
-    @property
-    def features(self) -> tuple[str, ...]:
-        return ("cos", "ppr")
+    features = ("cos", "ppr")
 
     def predict(self, table: FeatureTable) -> Prediction:
         cos, ppr = np.nan_to_num(table["cos"]), np.nan_to_num(table["ppr"])
@@ -53,7 +45,7 @@ class Sim(Method):
 
     def fit(self, data: list[Labelled]) -> Self:
         cos, ppr = (np.nan_to_num(gathered(data, itemgetter(name))) for name in ("cos", "ppr"))
-        linked = np.concatenate([part.linked for part in data])
+        linked = all_linked(data)
         tried = {
             least: best_threshold(np.where(cos >= least, ppr, 0), linked)
             for least in (step / 50 for step in range(26))
