@@ -94,6 +94,9 @@ class KeptScores:
         """The place of each given pair of rows, or -1 if no run scored it."""
         return positions(pack(self.scored.source, self.scored.target), pack(source, target))
 
+    def place_of(self, source_row: int, target_row: int) -> int:
+        return int(self.find(np.array([source_row]), np.array([target_row]))[0])
+
     def signals(self, db: Database, pairs: Array) -> Columns:
         """What the method read of these pairs."""
         signals: Columns = {}

@@ -1,37 +1,36 @@
 """Scoring methods on a gold set."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import combinations
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
-from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.judging import JudgeLike, Judging
 from semalign_neo.alignment.judging.asking import Hearing
 from semalign_neo.alignment.judging.options import checked_judge
 from semalign_neo.alignment.judging.stage import NO_CONFIDENCE
 from semalign_neo.alignment.methods import CandidateChoice, MethodName
 from semalign_neo.alignment.options import RunOptions
-from semalign_neo.alignment.recipe import method_between
+from semalign_neo.alignment.recipe import Recipe, method_between
 from semalign_neo.alignment.searching import Searcher
 from semalign_neo.decisions.selection import Pairs
 from semalign_neo.encoders.devices import on_its_device
 from semalign_neo.engines import EngineChoice
-from semalign_neo.errors import InputError, require_choice
+from semalign_neo.errors import InputError
 from semalign_neo.evaluation import Setup, plots, statistics
 from semalign_neo.evaluation.pair_table import Mistake, mistakes, write_pairs
-from semalign_neo.evaluation.setups import Experiment, Outcome
+from semalign_neo.evaluation.setups import Division, Experiment, Outcome
 from semalign_neo.evaluation.statistics import MEASURES, Interval, Measures
 from semalign_neo.learning.gold import GoldFiles, paths
 from semalign_neo.learning.labelled_table import labelled_table
-from semalign_neo.learning.learners import learners, single_values, usual_method
+from semalign_neo.learning.learners import Learner, learners, single_values, usual_method
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.runtime.progress import warn
 from semalign_neo.store.database import Database
@@ -126,7 +125,7 @@ def evaluate(
     seen these labels. `tune_on` is the source, target and gold file of another pair.
     A `judge` settles the doubtful ones among the gold's pairs, for each method that gives a confidence.
     """
-    setup = _checked_setup(setup, tune_on is not None, folds, items, seed)
+    division = Division.checked(setup, tune_on is not None, folds, items, seed)
     chosen_judge = checked_judge(judge, judge_model, judge_limit)
     hearing = Hearing(db, chosen_judge) if chosen_judge else None
     for path in filter(None, (curve_file, surface_file)):
@@ -134,65 +133,72 @@ def evaluate(
     gold, columns = table_sources(gold), optional_table(columns)
     tuning_gold = table_sources(tune_on[2] if tune_on else None)
     inputs = [*paths(gold), *paths(models), *paths(columns), *paths(tuning_gold)]
-    pairs_output, curve_output, surface_output = (
-        Output(path, overwrite=overwrite, inputs=inputs) if path else None
-        for path in (pairs_file, curve_file, surface_file)
-    )
+    files = pairs_file, curve_file, surface_file
+    outputs = [Output(path, overwrite=overwrite, inputs=inputs) if path else None for path in files]
     given = {"threshold": threshold, "beta": beta, **(settings or {})}
-    names = (
-        [methods]
-        if isinstance(methods, str)
-        else methods or ([] if models else [usual_method(features, columns)])
-    )
+    names = [methods] if isinstance(methods, str) else methods
+    if not names and not models:
+        names = [usual_method(features, columns)]
     named = learners(
         [method_between(db, source, target, name) for name in names], models, given, features, columns
     )
     surface = plots.surface_method(each.method for each in named.values()) if surface_file else None
-    fitting = setup not in ("auto", "unsupervised")
-    tuning_options = RunOptions(engine=engine, encoder=encoder, columns=columns, fitting=fitting)
-    options = dataclasses.replace(tuning_options, candidates=candidates, wordlist=wordlist)
-    comparison = Comparison.of(db, source, target)
+    options = RunOptions(
+        candidates=candidates,
+        engine=engine,
+        encoder=encoder,
+        columns=columns,
+        wordlist=wordlist,
+        fitting=division.setup not in ("auto", "unsupervised"),
+    )
     with ExitStack() as stack:
         recipe, labels, table = stack.enter_context(
-            labelled_table(
-                db, comparison, [each.model for each in named.values()], options, gold, reviewed, partial
-            )
+            labelled_table(db, source, target, named.values(), options, gold, reviewed, partial)
         )
-        suited = {
-            name: named[name].with_method(method) for name, method in zip(named, recipe.methods, strict=True)
-        }
+        suited = [
+            each.with_method(method) for each, method in zip(named.values(), recipe.methods, strict=True)
+        ]
         other = None
         if tune_on:
-            its_comparison, its_models = (
-                Comparison.of(db, *tune_on[:2]),
-                [each.model for each in suited.values()],
-            )
+            options = dataclasses.replace(options, candidates="lemmas", wordlist=None)
             _, tuning, its_table = stack.enter_context(
-                labelled_table(db, its_comparison, its_models, tuning_options, tuning_gold, False, partial)
+                labelled_table(db, *tune_on[:2], suited, options, tuning_gold, False, partial)
             )
             other = tuning.labelled(its_table)
-        experiment = Experiment(labels, table, setup, folds, items, seed, other, hearing)
-        outcomes = {}
-        for (name, learner), fitted in zip(suited.items(), recipe.fitted, strict=True):
-            own = replace(recipe, fitted=[fitted])
-            searcher = Searcher(db, own, table.comparison, listed=Pairs(labels.source, labels.target))
-            outcomes[name] = experiment.run(learner, searcher)
-        unscored = np.all([np.isnan(each.strength) for each in outcomes.values()], axis=0) & (
-            experiment.pairs < 0
-        )
-        if unscored.any():
-            warn(f"{unscored.sum():,} listed pairs are no candidates, and count as predicted unlinked.")
+        experiment = Experiment(labels, table, division, other, hearing)
+        outcomes = dict(zip(named, _outcomes(db, experiment, recipe, suited), strict=True))
         if hearing and not any(outcome.has_confidence for outcome in outcomes.values()):
             raise InputError(NO_CONFIDENCE)
-        if pairs_output:
-            with pairs_output.writing() as path:
-                write_pairs(path, experiment, outcomes)
-        if curve_output:
-            with curve_output.writing() as path:
-                plots.precision_recall(path, experiment, outcomes)
-        if surface and surface_output:
-            with surface_output.writing() as path:
-                plots.f1_surface(path, experiment, surface)
+        writers: tuple[Callable[..., None], ...] = write_pairs, plots.precision_recall, plots.f1_surface
+        for output, write, shown in zip(outputs, writers, (outcomes, outcomes, surface), strict=True):
+            if output:
+                with output.writing() as path:
+                    write(path, experiment, shown)
+    return _evaluation(experiment, outcomes, recipe, errors, hearing.report if hearing else None)
+
+
+def _outcomes(
+    db: Database, experiment: Experiment, recipe: Recipe, suited: list[Learner]
+) -> Iterator[Outcome]:
+    listed = Pairs(experiment.gold.source, experiment.gold.target)
+    for learner, fitted in zip(suited, recipe.fitted, strict=True):
+        own = replace(recipe, fitted=[fitted])
+        yield experiment.run(learner, Searcher(db, own, experiment.table.comparison, listed=listed))
+
+
+def _evaluation(
+    experiment: Experiment,
+    outcomes: dict[str, Outcome],
+    recipe: Recipe,
+    errors: bool,
+    judging: Judging | None,
+) -> Evaluation:
+    labels, seed = experiment.gold, experiment.division.seed
+    unscored = np.all([np.isnan(each.strength) for each in outcomes.values()], axis=0) & (
+        experiment.pairs < 0
+    )
+    if unscored.any():
+        warn(f"{unscored.sum():,} listed pairs are no candidates, and count as predicted unlinked.")
     scored = experiment.scored
     truth = labels.linked[scored]
     samples = {
@@ -214,8 +220,8 @@ def evaluate(
         for one, two in combinations(outcomes, 2)
     ]
     return Evaluation(
-        source=source,
-        target=target,
+        source=recipe.source,
+        target=recipe.target,
         gold=labels.name,
         pairs=len(truth),
         links=int(truth.sum()),
@@ -227,20 +233,11 @@ def evaluate(
         seed=seed,
         engine=recipe.engine,
         version=version("semalign-neo"),
-        checksums={each.name: each.resource.checksum for each in comparison.lexicons},
+        checksums={each.name: each.resource.checksum for each in labels.comparison.lexicons},
         methods=results,
         differences=differences,
-        judging=hearing.report if hearing else None,
+        judging=judging,
     )
-
-
-def _checked_setup(setup: Setup, has_other: bool, folds: int, items: int, seed: int) -> Setup:
-    require_choice(setup, "a set-up", get_args(Setup))
-    if folds < 2 or items < 1 or seed < 0:
-        raise InputError("Give at least 2 folds, at least 1 item and a seed of 0 or more.")
-    if setup != "auto" and has_other != (setup == "transfer"):
-        raise InputError("`tune_on` belongs with the transfer set-up, which needs it.")
-    return "transfer" if has_other else setup
 
 
 def _result(experiment: Experiment, outcome: Outcome, samples: Array, errors: bool) -> Result:

@@ -1,6 +1,7 @@
 """The set-ups: what a method is fitted to before it predicts the gold's pairs. Never a label that is then scored."""
 
 from dataclasses import dataclass, field
+from typing import Self, get_args
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from semalign_neo.alignment.label_sets import marks, seen_in
 from semalign_neo.alignment.methods.base import Labelled, Method
 from semalign_neo.alignment.scored_pairs import ScoredPairs
 from semalign_neo.alignment.searching import Searcher
-from semalign_neo.errors import InputError
+from semalign_neo.errors import InputError, require_choice
 from semalign_neo.evaluation import Setup
 from semalign_neo.learning.gold import Gold
 from semalign_neo.learning.learners import Learner
@@ -34,6 +35,25 @@ class Outcome:
     has_confidence: bool = False
 
 
+@dataclass(frozen=True)
+class Division:
+    """How the gold's pairs are divided into those to fit to and those to score."""
+
+    setup: Setup
+    folds: int
+    items: int
+    seed: int
+
+    @classmethod
+    def checked(cls, setup: Setup, has_other: bool, folds: int, items: int, seed: int) -> Self:
+        require_choice(setup, "a set-up", get_args(Setup))
+        if folds < 2 or items < 1 or seed < 0:
+            raise InputError("Give at least 2 folds, at least 1 item and a seed of 0 or more.")
+        if setup != "auto" and has_other != (setup == "transfer"):
+            raise InputError("`tune_on` belongs with the transfer set-up, which needs it.")
+        return cls("transfer" if has_other else setup, folds, items, seed)
+
+
 class Experiment:
     """A gold set, its features, and the division of its pairs that every method shares."""
 
@@ -41,20 +61,17 @@ class Experiment:
         self,
         gold: Gold,
         table: FeatureTable,
-        setup: Setup,
-        folds: int,
-        items: int,
-        seed: int,
+        division: Division,
         other: Labelled | None,
-        hearing: Hearing | None = None,
+        hearing: Hearing | None,
     ) -> None:
-        self.gold, self.table, self.setup, self._hearing = gold, table, setup, hearing
+        self.gold, self.table, self.division, self._hearing = gold, table, division, hearing
         self._other = _apart(other, gold.labelled(table)) if other else None
         self.pairs = table.candidates.find(gold.source, gold.target)
-        self.fold = folds_of(gold.groups, folds, seed)
+        self.fold = folds_of(gold.groups, division.folds, division.seed)
         self.scored = np.ones(len(gold), bool)
-        if setup == "tuned":
-            self.scored = ~tuning_subset(gold, items, seed)
+        if division.setup == "tuned":
+            self.scored = ~tuning_subset(gold, division.items, division.seed)
 
     def run(self, learner: Learner, searcher: Searcher | None = None) -> Outcome:
         """The `searcher` follows a method that is not fitted here, as it would in `align`."""
@@ -64,13 +81,13 @@ class Experiment:
         if labels and seen_in(labels, self.gold.labelled(self.table)).mean() > _STRAY:
             # The shipped weights would give these labels away.
             learner = learner.with_method(learner.method.using(prior=False))
-        if self.setup == "tuned":
+        if self.division.setup == "tuned":
             return self._outcome("tuned", [(self._fit(learner, ~self.scored), self.scored)])
         if self._other:
             return self._outcome("transfer", [(learner.fit([self._other]), self.scored)])
-        if self.setup == "unsupervised" and (learner.labels_seen or not learner.ready):
+        if self.division.setup == "unsupervised" and (learner.labels_seen or not learner.ready):
             raise InputError(f"{learner.method.name} learns from labels, so it has no unsupervised set-up.")
-        if self.setup == "cross-validated" or not learner.ready:
+        if self.division.setup == "cross-validated" or not learner.ready:
             return self._outcome("cross-validated", self._cross_validated(learner, self.scored))
         seen = self._seen(learner)
         if not seen.any():

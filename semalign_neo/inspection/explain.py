@@ -12,7 +12,7 @@ from semalign_neo.alignment.counterparts import SHIFT
 from semalign_neo.alignment.kept_scores import KeptScores
 from semalign_neo.alignment.recipe import Recipe
 from semalign_neo.alignment.scored_pairs import BEFORE_JUDGE, rounded
-from semalign_neo.decisions.selection import Pairs, Rulings
+from semalign_neo.decisions.standing import Standing
 from semalign_neo.engines.batch import BatchEngine
 from semalign_neo.engines.gds import GdsEngine
 from semalign_neo.errors import InputError, StoreError
@@ -20,7 +20,7 @@ from semalign_neo.inspection import reasons
 from semalign_neo.inspection.evidence import Concept, Step, shared_concepts, shortest_path
 from semalign_neo.inspection.grounds import grounds
 from semalign_neo.lexicon import Lexicon
-from semalign_neo.records import Decision, Link
+from semalign_neo.records import ACCEPT, Decision, Link
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.runtime.progress import say
 from semalign_neo.store.database import Database
@@ -88,13 +88,13 @@ def explain(db: Database, one: str, other: str, *, graph: bool = True) -> Explan
     if len(rows) == 1:
         raise InputError(f"Both senses are in {min(rows)}. Give a sense of each of two resources.")
     kept = KeptScores.of(db, *rows, required=False)
-    pair = _place(kept, rows)
+    source, target = rows.values()
+    pair = kept.place_of(source, target)
     run = kept.runs[kept.run[pair] if pair >= 0 else 0] if kept.runs else None
     if run and run.recipe.source != kept.source.name:
-        kept = kept.turned()
-        pair = _place(kept, rows)
+        kept, source, target = kept.turned(), target, source
+        pair = kept.place_of(source, target)
     names = kept.source.name, kept.target.name
-    source, target = (rows[name] for name in names)
     ids = kept.source.sense(source).id, kept.target.sense(target).id
     near = stored_links(db, *names, touching=map(":".join, zip(names, ids, strict=True)))
     links = {(link.source_id, link.target_id): link for link in near}
@@ -108,26 +108,16 @@ def explain(db: Database, one: str, other: str, *, graph: bool = True) -> Explan
         _add_scores(db, found, kept, pair, links)
     elif comparison().candidates.find(np.array([source]), np.array([target]))[0] >= 0:
         found.outcome = reasons.NOT_ALIGNED
-    said = decisions(db, *names, stale=False)
+    found.decision = Standing(decisions(db, *names)).on(*ids)
     if link := links.get(ids):
         found.outcome, found.relation = reasons.LINKED, link.relation
-        found.decision = next((each for each in said if each.pair == ids), None)
         if link.score is not None:
             found.score, found.confidence = link.score, link.confidence
-    elif (
-        Rulings.of(said, kept.source.rows, kept.target.rows)
-        .forbid(Pairs(np.array([source]), np.array([target])))
-        .any()
-    ):
+    elif found.decision and found.decision.verdict != ACCEPT:
         found.outcome = reasons.REJECTED
-        found.decision = next(each for each in said if each.pair in (ids, (ids[0], None), (None, ids[1])))
     if graph and not differ_in_language(kept.source.resource, kept.target.resource):
         _add_evidence(db, found, comparison(), source, target, run.recipe if run else None)
     return found
-
-
-def _place(kept: KeptScores, rows: dict[str, int]) -> int:
-    return int(kept.find(np.array([rows[kept.source.name]]), np.array([rows[kept.target.name]]))[0])
 
 
 def _resolve(db: Database, key: str) -> tuple[Lexicon, int]:

@@ -36,19 +36,19 @@ class Grounds(Struct, frozen=True):
 
 
 def grounds(db: Database, kept: KeptScores, source_row: int, target_row: int) -> Grounds:
-    pair = int(kept.find(np.array([source_row]), np.array([target_row]))[0])
+    pair = kept.place_of(source_row, target_row)
     one, other = _Side(kept.source, source_row), _Side(kept.target, target_row)
     lemmas = one.words(one.sense.lemmas) | other.words(other.sense.lemmas)
     shared = _shared(one.gloss, other.gloss) - _shared(one.gloss, lemmas) - _shared(other.gloss, lemmas)
     reasons = [
-        *_judge(db, kept, pair),
-        *_origin(kept, pair),
         *_wording(one, other, shared),
         *_kinds(one, other),
         *_examples(one, other, lemmas),
         *_third_dictionaries(db, one, other, kept, pair),
-        *_runner_up(kept, pair),
     ]
+    if pair < 0:
+        return Grounds("The method did not compare these two senses.", reasons, sorted(shared))
+    reasons = [*_judge(db, kept, pair), *_origin(kept, pair), *reasons, *_runner_up(kept, pair)]
     return Grounds(_sureness(kept, pair), reasons, sorted(shared))
 
 
@@ -102,8 +102,6 @@ def _figure(kept: KeptScores, pair: int, value: float) -> str:
 
 
 def _sureness(kept: KeptScores, pair: int) -> str:
-    if pair < 0:
-        return "The method did not compare these two senses."
     scored, run = kept.scored, kept.runs[kept.run[pair]]
     value = float(scored.strength[pair])
     figure = _figure(kept, pair, value)
@@ -123,8 +121,6 @@ def _sureness(kept: KeptScores, pair: int) -> str:
 
 
 def _judge(db: Database, kept: KeptScores, pair: int) -> Iterator[str]:
-    if pair < 0:
-        return
     scored = kept.scored
     if judge := scored.judge[pair]:
         own = kept.signals(db, np.array([pair]))[BEFORE_JUDGE][0]
@@ -134,7 +130,7 @@ def _judge(db: Database, kept: KeptScores, pair: int) -> Iterator[str]:
 
 
 def _origin(kept: KeptScores, pair: int) -> Iterator[str]:
-    if pair >= 0 and (origin := kept.scored.origin[pair]) not in (None, SHARED_LEMMA):
+    if (origin := kept.scored.origin[pair]) not in (None, SHARED_LEMMA):
         via = kept.scored.via[pair]
         yield f"Found by {origin}{f' (“{via}”)' if via else ''}."
 
@@ -189,8 +185,6 @@ def _third_dictionaries(db: Database, one: _Side, other: _Side, kept: KeptScores
 
 
 def _runner_up(kept: KeptScores, pair: int) -> Iterator[str]:
-    if pair < 0:
-        return
     scored = kept.scored
     rivals = np.setdiff1d(np.flatnonzero(scored.source == scored.source[pair]), [pair])
     rivals = rivals[(scored.stage[rivals] == ATTACHED) == (scored.stage[pair] == ATTACHED)]

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 
 from semalign_neo.alignment.across.languages import differ_in_language
 from semalign_neo.alignment.candidates import SHARED_LEMMA, Candidates
 from semalign_neo.alignment.kept_scores import KeptScores
 from semalign_neo.alignment.scored_pairs import ATTACHED, rounded
 from semalign_neo.decisions.selection import Pairs, Rulings
-from semalign_neo.errors import InputError
+from semalign_neo.errors import require_choice
 from semalign_neo.inspection.reasons import BELOW, LOST, NEW_WORD, REASONS, REJECTED
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.records import PARTS_OF_SPEECH, Link
@@ -66,13 +67,13 @@ def unlinked(
     `output` also writes them to an XLSX, CSV or TSV file.
     """
     wanted = _words(reasons) or set(REASONS)
-    if unknown := wanted - set(REASONS):
-        raise InputError(f"{min(unknown)!r} is not a reason. Choose from {', '.join(REASONS)}.")
+    for given in sorted(wanted):
+        require_choice(given, "a reason", REASONS)
     file = Output(output, overwrite=overwrite) if output else None
     kept = KeptScores.of(db, source, target)
     ours, theirs, scored = kept.source, kept.target, kept.scored
     current = links(db, source, target)
-    parents = {link.source_id: link for link in current if link.is_proposed_parent}
+    parents = _described([link for link in current if link.is_proposed_parent], theirs)
     rows = np.setdiff1d(
         _filtered(ours, _words(labels), _words(without_labels), pos),
         ours.rows([link.source_id for link in current if not link.is_proposed_parent]),
@@ -107,13 +108,14 @@ def unlinked(
         strict=True,
     )
     fields = (ours.column(name, rows) for name in ("id", "lemmas", "pos", "gloss", "labels"))
-    found = [
-        Unlinked(sense, lemmas, part, gloss or "", tags, why, *(next(candidates) if at >= 0 else ()))
-        for sense, lemmas, part, gloss, tags, why, at in zip(
-            *fields, reason.tolist(), place.tolist(), strict=True
+    found = []
+    for sense, lemmas, part, gloss, tags, why, at in zip(
+        *fields, reason.tolist(), place.tolist(), strict=True
+    ):
+        candidate = next(candidates) if at >= 0 else (None,) * 4
+        found.append(
+            Unlinked(sense, lemmas, part, gloss or "", tags, why, *candidate, *parents.get(sense, ()))
         )
-    ]
-    found = _with_parents(found, parents, theirs)
     found.sort(key=lambda each: each.lemmas[0].casefold() if each.lemmas else "")
     if file:
         with file.writing() as path:
@@ -121,21 +123,13 @@ def unlinked(
     return found
 
 
-def _with_parents(found: list[Unlinked], parents: dict[str, Link], target: Lexicon) -> list[Unlinked]:
-    rows = target.rows([link.target_id for link in parents.values()])
-    described = zip(
-        parents.values(), target.column("lemmas", rows), target.column("gloss", rows), strict=True
-    )
-    fields = {
-        link.source_id: {
-            "parent_id": link.target_id,
-            "parent_lemmas": lemmas,
-            "parent_gloss": gloss,
-            "parent_confidence": link.confidence,
-        }
-        for link, lemmas, gloss in described
+def _described(to_parents: list[Link], target: Lexicon) -> dict[str, tuple[Any, ...]]:
+    """By each child's id: its parent's id, lemmas, gloss and confidence."""
+    rows = target.rows([link.target_id for link in to_parents])
+    senses = zip(to_parents, target.column("lemmas", rows), target.column("gloss", rows), strict=True)
+    return {
+        link.source_id: (link.target_id, lemmas, gloss, link.confidence) for link, lemmas, gloss in senses
     }
-    return [replace(each, **fields.get(each.id, {})) for each in found]
 
 
 def _write(path: Path, found: list[Unlinked]) -> None:
@@ -155,8 +149,7 @@ def _plain(word: str) -> str:
 def _filtered(lexicon: Lexicon, labels: set[str], without: set[str], pos: str | None) -> Array:
     kept = np.ones(len(lexicon), bool)
     if pos:
-        if pos not in PARTS_OF_SPEECH:
-            raise InputError(f"{pos!r} is not a part of speech. Choose from {', '.join(PARTS_OF_SPEECH)}.")
+        require_choice(pos, "a part of speech", PARTS_OF_SPEECH)
         kept &= np.isin(lexicon.pos, [PARTS_OF_SPEECH.index(pos), -1])
     if labels or without:
         own = [_words(some) for some in lexicon.column("labels")]

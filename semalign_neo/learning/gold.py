@@ -199,7 +199,7 @@ def reviewed_gold(db: Database, comparison: Comparison) -> Gold:
     labels = np.array(
         [RELATIONS.index(each.relation) if each.relation else NO_LINK for each in of_pairs], int
     )
-    forbidden = Rulings.of(held, source.rows, target.rows).forbid(Pairs(candidates.source, candidates.target))
+    forbidden = Rulings.of(held, source.rows, target.rows).forbid(candidates.pairs)
     known = (decided.source >= 0) & (decided.target >= 0)
     columns = (
         np.r_[candidates.source[forbidden], decided.source[known]],

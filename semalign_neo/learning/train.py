@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.features import needs_of
 from semalign_neo.alignment.gloss_pairs import gloss_table
 from semalign_neo.alignment.label_sets import LabelSet
@@ -64,17 +63,12 @@ def train(
     name = method_between(db, source, target, method or usual_method(features, columns))
     learner = _learner(name, settings, features, columns)
     options = RunOptions(engine=engine, encoder=encoder, columns=columns, wordlist=wordlist, fitting=True)
-    comparison = Comparison.of(db, source, target)
-    with labelled_table(db, comparison, [learner.model], options, gold, reviewed, partial) as scoring:
+    with labelled_table(db, source, target, [learner], options, gold, reviewed, partial) as scoring:
         recipe, labels, table = scoring
         data = labels.labelled(table)
-        return _fit(
-            learner.with_method(*recipe.methods),
-            {labels.name: data},
-            file,
-            len(labels.unresolved),
-            len(labels) - len(data.pairs),
-        )
+        not_candidates = len(labels) - len(data.pairs)
+        suited = learner.with_method(*recipe.methods)
+        return _fit(suited, {labels.name: data}, file, len(labels.unresolved), not_candidates)
 
 
 @on_its_device

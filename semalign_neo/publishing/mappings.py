@@ -15,7 +15,7 @@ from semalign_neo.runtime.progress import say
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
 from semalign_neo.store.links import links, runs
-from semalign_neo.store.lookups import Origin, link_origins
+from semalign_neo.store.lookups import link_methods
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 # A `broader` link's start covers its end, whereas `a skos:broadMatch b` says that b is the broader.
@@ -46,20 +46,16 @@ class Mapping(Struct, frozen=True, gc=False):
     target: End | None
     link: Link | None
     other: Resource  # the target's resource
-    origin: Origin | None
-
-    @property
-    def method(self) -> str | None:
-        return self.origin.method if self.origin else None
+    method: str | None
 
     @property
     def remark(self) -> str | None:
         """What a reader should know of a link that nobody has reviewed."""
-        if not self.link or self.link.reviewed or not self.origin:
+        if not self.link or self.link.reviewed:
             return None
-        if self.origin.judge:
-            return f"Settled by the language model {self.origin.judge}, and not reviewed by a person."
-        return "A proposed parent, not reviewed by a person." if self.origin.is_attached else None
+        if self.link.judge:
+            return f"Settled by the language model {self.link.judge}, and not reviewed by a person."
+        return "A proposed parent, not reviewed by a person." if self.link.attached else None
 
 
 @dataclass(frozen=True)
@@ -117,9 +113,9 @@ def collect(db: Database, source: Lexicon, targets: list[Lexicon], filters: Filt
     ours, *others = ends([source, *targets], wanted)
     mappings = []
     for target, pairs, theirs in zip(targets, chosen, others, strict=True):
-        origins = link_origins(db, source.name, target.name)
+        methods = link_methods(db, source.name, target.name)
         mappings += [
-            Mapping(ours.get(pair[0]), theirs.get(pair[1]), link, target.resource, origins.get(pair))
+            Mapping(ours.get(pair[0]), theirs.get(pair[1]), link, target.resource, methods.get(pair))
             for pair, link in pairs.items()
         ]
     return mappings

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from importlib.metadata import version
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -104,11 +105,8 @@ def _prefixes(links: MappingSet) -> dict[str, str]:
             ends = [mapping.target for mapping in links.mappings if mapping.other.name == resource.name]
         stem = re.sub(r"^(?![A-Za-z])", "r", re.sub(r"[^A-Za-z0-9]", "_", resource.name))
         for namespace in sorted({end.iri.namespace for end in ends if end} - prefixes.keys()):
-            prefix, number = stem, 1
-            while prefix in _RESERVED or prefix in prefixes.values():
-                number += 1
-                prefix = f"{stem}_{number}"
-            prefixes[namespace] = prefix
+            names = chain([stem], (f"{stem}_{number}" for number in count(2)))
+            prefixes[namespace] = next(name for name in names if name not in {*_RESERVED, *prefixes.values()})
     return prefixes
 
 

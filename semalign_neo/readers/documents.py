@@ -4,9 +4,10 @@ import codecs
 import io
 import json
 import re
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from semalign_neo.errors import InputError
@@ -20,7 +21,15 @@ from semalign_neo.readers.formats import (
     format_of,
     likely_kinds,
 )
-from semalign_neo.runtime.source import BLOCK_BYTES, SNIFFED_BYTES, archive_format, base_name, head, members
+from semalign_neo.runtime.source import (
+    BLOCK_BYTES,
+    SNIFFED_BYTES,
+    archive_format,
+    base_name,
+    head,
+    members,
+    stream_of,
+)
 
 Streams = Generator[tuple[str, io.BufferedReader], None, None]
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf-?(?:8|16|32))([\w.-]+)""", re.I)
@@ -61,9 +70,7 @@ class Documents:
     def _as_utf8(self, name: str, stream: io.BufferedReader, start: bytes) -> io.BufferedReader:
         declared = _DECLARED_ENCODING.match(start)
         encoding = self.encoding or (declared[1].decode() if declared else json.detect_encoding(start))
-        if encoding == "utf-8":
-            return stream
-        return io.BufferedReader(_Recoded(stream, name, encoding), BLOCK_BYTES)
+        return stream if encoding == "utf-8" else stream_of(_recoded(stream, name, encoding))
 
 
 def documents_of(kind: str, paths: Sequence[Path], encoding: str | None) -> Documents:
@@ -123,35 +130,19 @@ def _expected(kind: str) -> str:
     return titles.replace("RDF", "RDF as Turtle, N-Triples or RDF/XML")
 
 
-class _Recoded(io.RawIOBase):
-    def __init__(self, stream: io.BufferedReader, name: str, encoding: str) -> None:
-        self._stream, self._name, self._encoding, self._line = stream, name, encoding, 1
-        try:
-            "".encode(encoding)
-        except LookupError:
-            raise InputError(f"{name}: {encoding!r} is not an encoding. Try utf-8 or windows-1252.") from None
-        # Stray bytes in UTF-8 are left to the reader, whether or not the file has a byte order mark.
-        self._errors = "surrogateescape" if encoding == "utf-8-sig" else "strict"
-        self._decode = codecs.getincrementaldecoder(encoding)(self._errors).decode
-        self._recoded = io.BytesIO()
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        if size := self._recoded.readinto(buffer):
-            return size
-        self._recoded = io.BytesIO(self._recode(self._stream.read(BLOCK_BYTES)))
-        return self._recoded.readinto(buffer)
-
-    def _recode(self, block: bytes) -> bytes:
-        try:
-            recoded = self._decode(block, len(block) < BLOCK_BYTES).encode(errors=self._errors)
-        except UnicodeError as error:
-            read = block[: getattr(error, "start", 0)]
-            line = self._line + read.count(b"\n")
-            raise InputError(
-                f"{self._name}, line {line}: the text is not {self._encoding}. Save the file as UTF-8."
-            ) from error
-        self._line += recoded.count(b"\n")
-        return recoded
+def _recoded(stream: io.BufferedReader, name: str, encoding: str) -> Iterator[bytes]:
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(f"{name}: {encoding!r} is not an encoding. Try utf-8 or windows-1252.") from None
+    # Stray bytes in UTF-8 are left to the reader, whether or not the file has a byte order mark.
+    errors, line = "surrogateescape" if encoding == "utf-8-sig" else "strict", 1
+    try:
+        for text in codecs.iterdecode(iter(partial(stream.read, BLOCK_BYTES), b""), encoding, errors):
+            yield text.encode(errors=errors)
+            line += text.count("\n")
+    except UnicodeError as error:
+        line += error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
+        raise InputError(
+            f"{name}, line {line}: the text is not {encoding}. Save the file as UTF-8."
+        ) from error

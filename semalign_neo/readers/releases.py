@@ -100,12 +100,9 @@ def _day(version: str | None) -> str | None:
 
 def _pinned_by_hub(release: Release, path: Path) -> Release:
     """At the commit, and with the checksum, that the hub states before it redirects to the file."""
-    from semalign_neo.runtime.web import Client
+    from semalign_neo.runtime.web import request
 
-    with Client() as client:
-        stated = client.persist(
-            release.url, lambda: client.ask("HEAD", release.url, allow_redirects=False)
-        ).headers
+    stated = request("HEAD", release.url, allow_redirects=False).headers
     url = release.url.replace("/resolve/main/", f"/resolve/{stated.get('X-Repo-Commit', 'main')}/")
     checksum = re.search(r"[0-9a-f]{64}", stated.get("X-Linked-ETag", ""))
     if checksum:  # so that the next command need not ask
@@ -134,11 +131,11 @@ def _wordnet(language: str, version: str) -> Release:
 
 def _from_url(url: str) -> Path:
     """The cached copy while the server describes the file as before, or cannot be asked; else a new one."""
-    from semalign_neo.runtime.web import Client
+    from semalign_neo.runtime.web import request
 
     marks = []
-    with Client() as client, suppress(SemAlignError, ValueError):
-        headers = client.persist(url, lambda: client.ask("HEAD", url)).headers
+    with suppress(SemAlignError, ValueError):
+        headers = request("HEAD", url).headers
         marks = [headers.get(name) for name in ("ETag", "Last-Modified", "Content-Length")]
     path = _cached(url, f"copy-{fingerprint(marks)[:8]}")
     copies = list(path.parent.parent.glob("copy-*/[!.]*"))

@@ -25,6 +25,7 @@ from semalign_neo.store.database import Database
 LARGEST_REQUEST = 2**23  # enough to undo the confirming of 200,000 decisions
 USUAL_PORTS = range(20_000, 30_000)  # below those that a system hands out by itself
 KINDS = {"js": "text/javascript; charset=utf-8", "css": "text/css; charset=utf-8"}
+_READING_ROUTES = ("start", "changes", "words", "word", "why", "hierarchy", "find")  # methods of Session
 GUARDS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
@@ -106,17 +107,7 @@ class _Handler(BaseHTTPRequestHandler):
     timeout = 30
 
     def do_GET(self) -> None:
-        session = self.server.session
-        routes = (
-            session.start,
-            session.changes,
-            session.words,
-            session.word,
-            session.why,
-            session.hierarchy,
-            session.find,
-        )
-        self._answer({f"/api/{route.__name__}": route for route in routes})
+        self._answer({f"/api/{name}": getattr(self.server.session, name) for name in _READING_ROUTES})
 
     def do_POST(self) -> None:
         self._answer({"/api/decide": self._decide, "/api/learn": self._learn})

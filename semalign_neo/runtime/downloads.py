@@ -27,6 +27,11 @@ class Download(NamedTuple):
         with whole_file(self.beside("sha256")) as draft:
             draft.write_text(sha256)
 
+    def finish(self, checksum: str) -> None:
+        if self.sha256 is None:
+            self.note_checksum(checksum)
+        self.beside("part").replace(self.path)
+
     def is_intact(self) -> bool:
         """Whether the file has its published checksum or, lacking one, that noted when it came."""
         noted = self.beside("sha256")
@@ -58,15 +63,13 @@ def fetch_all(downloads: Sequence[Download], what: str, lock_file: Path) -> None
         return
     lock = FileLock(lock_file)
     try:
-        lock.acquire(timeout=0)
+        held = lock.acquire(timeout=0)
     except Timeout:
         say(f"Waiting for another command that is downloading {what}")
-        lock.acquire()
-    try:
+        held = lock.acquire()
+    with held:
         if missing := [download for download in missing if not download.is_intact()]:
             _transfer_all(missing, what)
-    finally:
-        lock.release()
 
 
 def _transfer_all(downloads: Sequence[Download], what: str) -> None:
@@ -74,13 +77,20 @@ def _transfer_all(downloads: Sequence[Download], what: str) -> None:
     from semalign_neo.runtime.transfer import Transfer
     from semalign_neo.runtime.web import Client
 
+    def run(download: Download, transfer: Transfer) -> None:
+        if checksum := transfer.run(advance):
+            download.finish(checksum)
+
     with Client() as client, ThreadPoolExecutor(_CONNECTIONS) as pool:
-        transfers = [Transfer(client, download) for download in downloads]
-        total = sum(transfer.size or 0 for transfer in transfers)
+        transfers = {
+            each: Transfer(client, each.url, each.beside("part"), each.sha256, each.size)
+            for each in downloads
+        }
+        total = sum(transfer.size or 0 for transfer in transfers.values())
         say(f"Downloading {what}" + (f" ({total / 1e6:,.0f} MB)" if total >= 1e6 else ""))
         with progress(what, total or None, "B") as advance:
             try:
-                for job in as_completed([pool.submit(transfer.run, advance) for transfer in transfers]):
+                for job in as_completed([pool.submit(run, *each) for each in transfers.items()]):
                     job.result()
             finally:
                 client.cancelled.set()

@@ -4,7 +4,7 @@ import io
 import tarfile
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -43,10 +43,10 @@ def opened(path: Path, *, quiet: bool = False) -> Iterator[io.BufferedReader]:
         yield stream
 
 
-def head(path: Path, size: int = SNIFFED_BYTES) -> bytes:
+def head(path: Path) -> bytes:
     """The first bytes of the content, by which its format is told."""
     with opened(path, quiet=True) as stream:
-        return stream.read(size)
+        return stream.read(SNIFFED_BYTES)
 
 
 def archive_format(start: bytes) -> str | None:
@@ -143,9 +143,9 @@ class _Counted(io.FileIO):
         return size
 
 
-class _Guarded(io.RawIOBase):
-    def __init__(self, stream: IO[bytes], name: str) -> None:
-        self._stream, self._name, self._done = stream, name, 0
+class _Blocks(io.RawIOBase):
+    def __init__(self, blocks: Iterable[bytes]) -> None:
+        self._blocks, self._rest, self._done = filter(None, blocks), memoryview(b""), 0
 
     def readable(self) -> bool:
         return True
@@ -154,11 +154,26 @@ class _Guarded(io.RawIOBase):
         return self._done
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        with _damage(self._name, f", after {self._done:,} bytes of content"):
-            data = self._stream.read(len(buffer))
-        buffer[: len(data)] = data
-        self._done += len(data)
-        return len(data)
+        rest = self._rest or memoryview(next(self._blocks, b""))
+        size = min(len(buffer), len(rest))
+        buffer[:size], self._rest = rest[:size], rest[size:]
+        self._done += size
+        return size
+
+
+def stream_of(blocks: Iterable[bytes]) -> io.BufferedReader:
+    """The blocks as a file that can be read forward."""
+    return io.BufferedReader(_Blocks(blocks), BLOCK_BYTES)
+
+
+def _guarded(stream: IO[bytes], name: str) -> Iterator[bytes]:
+    done = 0
+    while True:
+        with _damage(name, f", after {done:,} bytes of content"):
+            if not (block := stream.read(BLOCK_BYTES)):
+                return
+        done += len(block)
+        yield block
 
 
 @contextmanager
@@ -175,5 +190,5 @@ def _raw(path: Path, quiet: bool) -> Iterator[io.BufferedReader]:
 @contextmanager
 def _unpacked(packed: IO[bytes], name: str) -> Iterator[io.BufferedReader]:
     # With its name hidden, xopen goes by content: browsers unpack downloads and keep the ".gz".
-    with xopen(io.BufferedReader(_Guarded(packed, name)), "rb", threads=0) as plain:
-        yield io.BufferedReader(_Guarded(plain, name), BLOCK_BYTES)
+    with xopen(stream_of(_guarded(packed, name)), "rb", threads=0) as plain:
+        yield stream_of(_guarded(plain, name))

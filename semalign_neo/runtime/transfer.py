@@ -2,51 +2,48 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import requests
 
 from semalign_neo.runtime.files import file_checksum
 from semalign_neo.runtime.web import Client, DamagedError
 
-if TYPE_CHECKING:
-    from semalign_neo.runtime.downloads import Download
-
 
 class Transfer:
-    def __init__(self, client: Client, download: "Download") -> None:
-        self._client, self._download = client, download
-        self._draft, self._edition = download.beside("part"), download.beside("version")
+    """It fills `draft`, whose content a later Transfer takes up."""
+
+    def __init__(self, client: Client, url: str, draft: Path, sha256: str | None, size: int | None) -> None:
+        self._client, self._url, self._sha256, self.size = client, url, sha256, size
+        self._draft, self._edition = draft, draft.with_suffix(".version")
         self._furthest = 0
-        self.size = download.size
         if self.size is None:
             with suppress(requests.RequestException):  # met again, and reported, by the download itself
-                self.size = _whole_size(client.ask("HEAD", download.url))
+                self.size = _whole_size(client.ask("HEAD", url))
 
-    def run(self, advance: Callable[[int], object]) -> None:
+    def run(self, advance: Callable[[int], object]) -> str | None:
+        """The checksum of the whole file, or None if it was cancelled."""
         self._draft.parent.mkdir(parents=True, exist_ok=True)
-        while not self._client.cancelled.is_set():
-            if self._client.persist(self._download.url, lambda: self._attempt(advance)):
-                return
+        checksum = None
+        while not (checksum or self._client.cancelled.is_set()):
+            checksum = self._client.persist(self._url, lambda: self._attempt(advance))
+        return checksum
 
-    def _attempt(self, advance: Callable[[int], object]) -> bool:
-        """Whether the file is in place. A break does not count against a download that got further."""
+    def _attempt(self, advance: Callable[[int], object]) -> str | None:
+        """A break does not count against a download that got further."""
         furthest = self._furthest
         try:
             self._receive(advance)
         except requests.RequestException:
             if self._furthest > furthest:
-                return False
+                return None
             raise
         checksum = file_checksum(self._draft)
         self._edition.unlink(missing_ok=True)
-        if self._download.sha256 not in (None, checksum):
+        if self._sha256 not in (None, checksum):
             self._draft.unlink()
             raise DamagedError("it does not match its checksum")
-        if self._download.sha256 is None:
-            self._download.note_checksum(checksum)
-        self._draft.replace(self._download.path)
-        return True
+        return checksum
 
     def _receive(self, advance: Callable[[int], object]) -> None:
         # From the last byte again, since a range that begins at the file's end is refused.
@@ -55,7 +52,7 @@ class Transfer:
         )
         # If-Range makes the server start again when the file has changed since the first part came.
         headers = {"Range": f"bytes={have}-", "If-Range": self._edition.read_text()} if have else {}
-        with self._client.ask("GET", self._download.url, headers=headers, stream=True) as response:
+        with self._client.ask("GET", self._url, headers=headers, stream=True) as response:
             have = have if response.status_code == 206 else 0
             self.size = _whole_size(response) or self.size
             self._edition.unlink(missing_ok=True)

@@ -82,6 +82,12 @@ class Client(requests.Session):
             raise _explained(url, error) from error
 
 
+def request(method: str, url: str, **options: Any) -> requests.Response:
+    """A single one, repeated while its failure may pass."""
+    with Client() as client:
+        return client.persist(url, lambda: client.ask(method, url, **options))
+
+
 def _may_pass(error: BaseException) -> bool:
     return (
         error.may_pass if isinstance(error, _RefusedError) else isinstance(error, requests.RequestException)

@@ -59,13 +59,14 @@ def map_blocks(
     """
     workers = threads(most)
     if cluster := _cluster.get():
-        yield from _in_order(cluster.submitter(function, shared), blocks, 4 * workers)
+        yield from in_order(cluster.submitter(function, shared), blocks, 4 * workers)
         return
     with ThreadPoolExecutor(workers) as pool:
-        yield from _in_order(lambda block: pool.submit(function, shared, block), blocks, 4 * workers)
+        yield from in_order(lambda block: pool.submit(function, shared, block), blocks, 4 * workers)
 
 
-def _in_order(submit: Callable[[Block], Any], blocks: Iterable[Block], ahead: int) -> Iterator[Any]:
+def in_order(submit: Callable[[Block], Any], blocks: Iterable[Block], ahead: int) -> Iterator[Any]:
+    """The result of each block's future, with only so many submitted `ahead`."""
     running: deque[Any] = deque()
     try:
         for block in blocks:

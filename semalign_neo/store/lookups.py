@@ -1,7 +1,7 @@
 """What `show` and `export` read."""
 
 import json
-from typing import Any, NamedTuple
+from typing import Any
 
 from semalign_neo.store.database import Database
 
@@ -14,18 +14,10 @@ def senses_of_word(
     return [row["sense"] for row in found]
 
 
-class Origin(NamedTuple):
-    """How a link came about."""
-
-    method: str
-    judge: str | None  # the language model that settled it
-    is_attached: bool  # a proposed parent
-
-
-def link_origins(db: Database, source: str, target: str) -> dict[tuple[str, str], Origin]:
+def link_methods(db: Database, source: str, target: str) -> dict[tuple[str, str], str]:
     """By the link's source's and target's id."""
-    (found,) = db.read("publishing/origins", source=source, target=target)
-    return {(start, end): Origin(*origin) for start, end, *origin in found["origins"]}
+    (found,) = db.read("publishing/methods", source=source, target=target)
+    return {(start, end): method for start, end, method in found["methods"]}
 
 
 def table_rows(db: Database, name: str) -> list[tuple[str, dict[str, str]]]:

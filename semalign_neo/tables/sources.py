@@ -11,7 +11,7 @@ import msgspec
 
 from semalign_neo.errors import InputError
 from semalign_neo.runtime.files import user_path
-from semalign_neo.runtime.source import BLOCK_BYTES, opened
+from semalign_neo.runtime.source import opened
 from semalign_neo.tables.cells import as_text
 from semalign_neo.tables.options import TableOptions
 
@@ -36,9 +36,7 @@ class TableFile(TableOptions):
     def checksum(self) -> str:
         digest = hashlib.sha256(msgspec.json.encode([dict(self.columns), self.sheets, self.encoding]))
         with opened(self.path, quiet=True) as stream:
-            while block := stream.read(BLOCK_BYTES):
-                digest.update(block)
-        return digest.hexdigest()
+            return hashlib.file_digest(stream, lambda: digest).hexdigest()
 
 
 @dataclass(frozen=True)

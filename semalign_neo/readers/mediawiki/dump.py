@@ -2,9 +2,8 @@
 
 import io
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
@@ -14,9 +13,10 @@ from urllib.parse import quote
 from semalign_neo.errors import InputError
 from semalign_neo.readers.documents import Documents
 from semalign_neo.readers.languages import shortest_code
-from semalign_neo.readers.xml import Element, elements
+from semalign_neo.readers.xml import XML_LANG, Element, elements
 from semalign_neo.runtime.machine import cores
 from semalign_neo.runtime.source import MAX_RECORD_BYTES, base_name, too_deep, too_large
+from semalign_neo.runtime.workers import in_order
 
 LICENCE = "https://creativecommons.org/licenses/by-sa/4.0/"
 _EXCERPT_BYTES = 2**20
@@ -115,14 +115,8 @@ def _on_all_cores(work: Callable[[_Excerpt], _Parsed], excerpts: Iterator[_Excer
     # Unlike multiprocessing, loky never runs the caller's script again, so it needs no main guard.
     from joblib.externals.loky import ProcessPoolExecutor
 
-    waiting: deque[Future[_Parsed]] = deque()
     with ProcessPoolExecutor(workers, timeout=60) as pool:
-        for excerpt in chain(first, excerpts):
-            waiting.append(pool.submit(work, excerpt))
-            if len(waiting) > 2 * workers:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
+        yield from in_order(partial(pool.submit, work), chain(first, excerpts), 2 * workers)
 
 
 def _parse_excerpt(
@@ -172,7 +166,7 @@ def _site(info: Element) -> Site:
         edition, project = name[1], "wikipedia" if name[2] == "wiki" else name[2]
     elif base.startswith("http"):
         address = re.sub(r"[^/=]*$", "", base)
-    language = info.getroottree().getroot().get("{http://www.w3.org/XML/1998/namespace}lang") or edition
+    language = info.getroottree().getroot().get(XML_LANG) or edition
     return Site(
         project,
         shortest_code(language.partition("-")[0]) if language else None,

@@ -10,7 +10,7 @@ from semalign_neo.runtime.downloads import Download, fetch, fetch_all
 from semalign_neo.runtime.files import fingerprint
 from semalign_neo.runtime.machine import downloads_folder
 from semalign_neo.runtime.progress import say
-from semalign_neo.runtime.web import Client, NotPublishedError
+from semalign_neo.runtime.web import NotPublishedError, request
 
 # The wikis that are not named after their language's shortest code.
 _WIKI_CODES = {
@@ -58,9 +58,7 @@ def _kept_days(home: Path) -> list[str]:
 
 def _published_days(url: str) -> list[str]:
     """Newest first."""
-    with Client() as client:
-        index = client.persist(url, lambda: client.ask("GET", url).text)
-    return sorted(set(re.findall(r"(\d{4}-\d\d-\d\d)/", index)), reverse=True)
+    return sorted(set(re.findall(r"(\d{4}-\d\d-\d\d)/", request("GET", url).text)), reverse=True)
 
 
 def _parts(url: str, folder: Path) -> list[Download]:

@@ -1,6 +1,7 @@
 """What DBnary adds to OntoLex: sense numbers, translations as nodes, and relations to Wiktionary's pages."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from urllib.parse import unquote
 
 from semalign_neo.readers.languages import language_of_tag
@@ -37,12 +38,9 @@ def links(graph: Triples, entry: str, senses: list[str]) -> Iterator[tuple[str, 
         )
         for place, sense in enumerate(senses, 1)
     ]
-    meant: dict[tuple[str, str], list[int]] = {}
+    meant = cache(partial(senses_meant, senses=numbered))
     for type_, target, holder in of_entry:
-        clue = _clue(graph, holder)
-        if clue not in meant:
-            meant[clue] = senses_meant(*clue, numbered)
-        yield from ((senses[place], type_, target) for place in meant[clue])
+        yield from ((senses[place], type_, target) for place in meant(*_clue(graph, holder)))
 
 
 def page_title(page: str) -> str:

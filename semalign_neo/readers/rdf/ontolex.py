@@ -161,15 +161,14 @@ def _sense(graph: Triples, meaning: str, reading: Reading) -> Iterator[Sense]:
 
 def _relate(graph: Triples, node: str, sense: Sense, language: str | None) -> None:
     """Add the relations stated directly, those that are nodes with a source and a target, and DBnary's."""
-    for value in graph.values(node, *_RELATIONS):
-        literal = [Text(value.language, value.text)] if value.literal else []
-        _attach(graph, sense, _RELATIONS[value.property], value.text, literal, language)
+    stated = [(_RELATIONS[value.property], value) for value in graph.values(node, *_RELATIONS)]
     for relation in graph.names(node, "sourceOf"):
         category = next(map(local_name, graph.names(relation, "category")), "related")
         type_ = TRANSLATION if "Translation" in graph.types(relation) else _RELATIONS.get(category, category)
-        for target in graph.values(relation, "target"):
-            literal = [Text(target.language, target.text)] if target.literal else []
-            _attach(graph, sense, type_, target.text, literal, language)
+        stated += [(type_, value) for value in graph.values(relation, "target")]
+    for type_, value in stated:
+        literal = [Text(value.language, value.text)] if value.literal else []
+        _attach(graph, sense, type_, value.text, literal, language)
     links = graph.disk.execute("SELECT type, target FROM dbnary_links WHERE node = ?", (node,))
     for type_, target in links.fetchall():
         if type_ == TRANSLATION:

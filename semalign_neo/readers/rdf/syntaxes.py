@@ -11,7 +11,7 @@ from pyoxigraph import Quad, RdfFormat, parse
 
 from semalign_neo.errors import InputError
 from semalign_neo.readers.xml import elements, root_name
-from semalign_neo.runtime.source import MAX_NESTING, SNIFFED_BYTES, base_name, too_deep, too_large
+from semalign_neo.runtime.source import MAX_NESTING, SNIFFED_BYTES, base_name, stream_of, too_deep, too_large
 
 BASE = "semalign:/"  # not the file's own address, or ids would change when it is moved
 
@@ -27,7 +27,7 @@ def _from_turtle(stream: io.BufferedReader, name: str) -> Iterator[Quad]:
     # TriG is Turtle with named graphs.
     syntax = RdfFormat.N_QUADS if ".nq" in Path(base_name(name)).suffixes else RdfFormat.TRIG
     try:
-        yield from parse(io.BufferedReader(_Shallow(stream, name)), syntax, base_iri=BASE, lenient=True)
+        yield from parse(stream_of(_shallow(stream, name)), syntax, base_iri=BASE, lenient=True)
     except SyntaxError as error:
         raise InputError(
             f"{name}, line {error.lineno}: the Turtle cannot be read ({_cause(error)}). Correct it there, or "
@@ -56,20 +56,12 @@ def _cause(error: SyntaxError) -> str:
     return re.sub(r"^Parser error .*?: ", "", error.msg)[:200]
 
 
-class _Shallow(io.RawIOBase):
+def _shallow(stream: io.BufferedReader, name: str) -> Iterator[bytes]:
     """Refuses triples nested in triples (RDF 1.2) before they overflow the parser's stack."""
-
-    def __init__(self, stream: io.BufferedReader, name: str) -> None:
-        self._stream, self._name, self._depth, self._line = stream, name, 0, 1
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        block = self._stream.read(min(len(buffer), 4096))
-        buffer[: len(block)] = block
-        self._depth = max(0, self._depth + block.count(b"<<(") - block.count(b")>>"))
-        self._line += block.count(b"\n")
-        if self._depth > MAX_NESTING:
-            raise too_deep(self._name, f"line {self._line}")
-        return len(block)
+    depth, line = 0, 1
+    while block := stream.read(4096):
+        depth = max(0, depth + block.count(b"<<(") - block.count(b")>>"))
+        line += block.count(b"\n")
+        if depth > MAX_NESTING:
+            raise too_deep(name, f"line {line}")
+        yield block
