@@ -18,9 +18,10 @@ from semalign_neo.alignment.counterparts.stage import SHORTLIST, opinions
 from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.model_file import Model
 from semalign_neo.alignment.options import RunOptions
-from semalign_neo.alignment.prepare import feature_table, prepare
+from semalign_neo.alignment.prepare import prepare
 from semalign_neo.alignment.recipe import resolve
 from semalign_neo.alignment.scored_pairs import ScoredPairs
+from semalign_neo.alignment.scoring import feature_table
 from semalign_neo.alignment.search.index import SenseIndex
 from semalign_neo.alignment.search.likeness import careful_likeness
 from semalign_neo.alignment.search.lookup import as_scored

@@ -18,8 +18,9 @@ from semalign_neo.alignment.methods.joint import Gloss, Joint
 from semalign_neo.alignment.methods.stage import ENCODED_INPUTS, GRAPH_INPUTS, Stage
 from semalign_neo.alignment.model_file import Model
 from semalign_neo.alignment.options import RunOptions
-from semalign_neo.alignment.prepare import feature_table, prepare
+from semalign_neo.alignment.prepare import prepare
 from semalign_neo.alignment.recipe import resolve
+from semalign_neo.alignment.scoring import feature_table
 from semalign_neo.encoders.choice import choose_encoders
 from semalign_neo.evaluation.statistics import Measures
 from semalign_neo.learning.gold import read_gold

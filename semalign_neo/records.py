@@ -3,14 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
-PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
+PartOfSpeech = Literal["noun", "verb", "adjective", "adverb"]
+PARTS_OF_SPEECH: tuple[str, ...] = get_args(PartOfSpeech)
 HYPERNYMS, HYPONYMS = ("hypernym", "instance_hypernym"), ("hyponym", "instance_hyponym")
-RELATIONS = ("exact", "broader", "narrower", "related", "close")  # close: linked, but not surely the same
+Relation = Literal[
+    "exact", "broader", "narrower", "related", "close"
+]  # close: linked, but not surely the same
+RELATIONS: tuple[str, ...] = get_args(Relation)
 INVERSE = {name: name for name in RELATIONS} | {"broader": "narrower", "narrower": "broader"}
 
 

@@ -7,9 +7,10 @@ from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.model_file import Model
 from semalign_neo.alignment.options import RunOptions
-from semalign_neo.alignment.prepare import feature_table, prepare
+from semalign_neo.alignment.prepare import prepare
 from semalign_neo.alignment.recipe import resolve
 from semalign_neo.alignment.scored_pairs import ScoredPairs
+from semalign_neo.alignment.scoring import feature_table
 from semalign_neo.lexicon import Lexicon
 
 FIXTURES = Path(__file__).parent / "fixtures"

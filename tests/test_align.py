@@ -7,8 +7,9 @@ from semalign_neo.alignment.features import definitional
 from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.model_file import Model
 from semalign_neo.alignment.options import RunOptions
-from semalign_neo.alignment.prepare import feature_table, prepare
+from semalign_neo.alignment.prepare import prepare
 from semalign_neo.alignment.recipe import resolve
+from semalign_neo.alignment.scoring import feature_table
 
 STORED = """MATCH (a)-[l:ALIGNED_TO]->(b), (r:Run {id: l.run})
             RETURN a.resource AS start, r.method AS method, count(*) AS n"""

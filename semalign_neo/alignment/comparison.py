@@ -45,7 +45,7 @@ class Shortlists:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`prepare` fills in the encoders, networks and third dictionary, and between languages the candidates.
+    """`prepare` fills in the encoders, networks and further dictionaries, and between languages the candidates.
 
     Features that lack theirs are missing.
     """

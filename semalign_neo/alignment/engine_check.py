@@ -8,7 +8,7 @@ import numpy as np
 from semalign_neo.alignment.features import GRAPH_NEEDS, needs_of
 from semalign_neo.alignment.features.table import FeatureTable
 from semalign_neo.alignment.methods.base import Method
-from semalign_neo.alignment.prepare import open_engine
+from semalign_neo.engines.gds import GdsEngine
 from semalign_neo.errors import SemAlignError, StoreError
 from semalign_neo.runtime.progress import detail, quiet
 from semalign_neo.store.database import Database
@@ -25,7 +25,7 @@ def check_against_gds(db: Database, table: FeatureTable, method: Method) -> floa
         return None
     sample = table.only(np.arange(len(table))[len(table) // 2 :][:3])  # neighbours, which often share a walk
     try:
-        with closing(open_engine(db, "gds")) as gds, quiet():
+        with closing(GdsEngine(db)) as gds, quiet():
             again = FeatureTable(
                 replace(table.comparison, networks=replace(networks, engine=gds)), sample.pairs
             )

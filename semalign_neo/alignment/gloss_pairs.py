@@ -14,20 +14,16 @@ from semalign_neo.alignment.methods.base import Method
 from semalign_neo.alignment.methods.joint import Gloss
 from semalign_neo.alignment.model_file import Model
 from semalign_neo.alignment.options import RunOptions
-from semalign_neo.alignment.prepare import feature_table, prepare
+from semalign_neo.alignment.prepare import prepare
 from semalign_neo.alignment.recipe import resolve
-from semalign_neo.errors import InputError, SemAlignError
-from semalign_neo.lexicon import LAYOUT, Lexicon
-from semalign_neo.readers import READERS, read
+from semalign_neo.alignment.scoring import feature_table
+from semalign_neo.errors import InputError
+from semalign_neo.lexicon import Lexicon
 from semalign_neo.readers.languages import stated_language
 from semalign_neo.readers.mwsa import GlossPair
 from semalign_neo.readers.pos import part_of_speech
-from semalign_neo.readers.releases import locate
 from semalign_neo.records import Resource, Sense
 from semalign_neo.runtime.arrays import Array
-from semalign_neo.runtime.files import fingerprint
-from semalign_neo.runtime.machine import downloads_folder
-from semalign_neo.runtime.progress import warn
 from semalign_neo.text.matching import MAX_PAIRS
 
 
@@ -75,24 +71,8 @@ def _comparison(rows: Sequence[GlossPair], language: str, cache: Path | None) ->
     listed = [
         [side[*_word(row), gloss] for side, gloss in zip(numbers, _glosses(row), strict=True)] for row in rows
     ]
-    quoted = _wordnet() if language == "en" else None
-    comparison = Comparison(
-        lexicons[0], lexicons[1], candidates, cache, from_gloss_pairs=True, quoted_dictionary=quoted
-    )
+    comparison = Comparison(lexicons[0], lexicons[1], candidates, cache, from_gloss_pairs=True)
     return comparison, candidates.find(*np.array(listed).T)
-
-
-def _wordnet() -> Lexicon | None:
-    """WordNet 3.0 with no database. Pairs often quote its glosses without their synonyms and examples."""
-    resource = Resource("wn", "wordnet", "en")
-    folder = downloads_folder() / "wordnet" / fingerprint(READERS, LAYOUT)
-    if (saved := Lexicon.load(resource, folder)) is None:
-        try:
-            Lexicon.from_senses(resource, read("wordnet", locate("wordnet", None)).records).save(folder)
-        except (SemAlignError, OSError):
-            warn(f"WordNet cannot be fetched into {downloads_folder()}, so quoted glosses lack its synonyms.")
-            return None
-    return saved or Lexicon.load(resource, folder)
 
 
 def _word(row: GlossPair) -> tuple[str, str]:

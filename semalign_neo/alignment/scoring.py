@@ -8,18 +8,37 @@ import msgspec
 
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.engine_check import check_against_gds
+from semalign_neo.alignment.features.table import FeatureTable
 from semalign_neo.alignment.methods.joint import Gloss
 from semalign_neo.alignment.options import RunOptions
-from semalign_neo.alignment.prepare import feature_table
+from semalign_neo.alignment.own_columns import add_columns
 from semalign_neo.alignment.recipe import FittedMethod, Recipe
 from semalign_neo.alignment.refitting import Learning
 from semalign_neo.alignment.refitting.refit import learn
 from semalign_neo.alignment.refitting.verdicts import Verdicts
 from semalign_neo.alignment.scored_pairs import ScoredPairs
 from semalign_neo.encoders.choice import open_encoder
-from semalign_neo.runtime.arrays import positions
+from semalign_neo.runtime.arrays import Array, positions
+from semalign_neo.runtime.memory import require_memory
+from semalign_neo.runtime.progress import say
 from semalign_neo.store.database import Database
 from semalign_neo.store.resources import resource
+from semalign_neo.tables.sources import TableSource
+
+
+def feature_table(
+    recipe: Recipe, prepared: Comparison, pairs: Array | None = None, columns: TableSource | None = None
+) -> FeatureTable:
+    """The table of these pairs and their rivals, or of all pairs, with the features that every pair needs."""
+    table = FeatureTable(prepared) if pairs is None else FeatureTable(prepared, pairs).with_rivals()
+    require_memory(f"Scoring {len(table):,} pairs", pairs=len(table))
+    if recipe.engine:
+        say(f"Scoring {len(table):,} candidate pairs. Graphs are walked by the {recipe.engine} engine.")
+    features = [column for method in recipe.methods for column in method.features]
+    if columns:
+        add_columns(table, columns, features)
+    table.compute(features)
+    return table
 
 
 def score(

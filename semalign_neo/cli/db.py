@@ -19,7 +19,7 @@ def start(browser: bool) -> None:
     """Keep the server up until `db stop`, and print how any Neo4j client connects."""
     address = sa.start_server(location(), browser=browser)
     lines = [f"{name + ':':<10}{value}" for name, value in vars(address).items() if value]
-    emit(address, lambda: "\n".join([*lines, "It stays up until `db stop`."]))
+    emit(address, "\n".join([*lines, "It stays up until `db stop`."]))
 
 
 @db.command()
@@ -27,7 +27,7 @@ def stop() -> None:
     """Stop the server, as soon as no command is using it."""
     down = sa.stop_server(location())
     later = "Other commands are using the server. It stops when they end."
-    emit({"stopped": down}, lambda: "The server is stopped." if down else later)
+    emit({"stopped": down}, "The server is stopped." if down else later)
 
 
 @db.command()
@@ -36,7 +36,7 @@ def stop() -> None:
 def dump(file: str, overwrite: bool) -> None:
     """Write the whole database to FILE."""
     sa.dump_database(file, location(), overwrite=overwrite)
-    emit({"file": file}, lambda: f"Dumped to {file}.")
+    emit({"file": file}, f"Dumped to {file}.")
 
 
 @db.command()
@@ -45,4 +45,4 @@ def dump(file: str, overwrite: bool) -> None:
 def load(file: str, overwrite: bool) -> None:
     """Restore a database from a FILE that `db dump` wrote."""
     sa.load_database(file, location(), overwrite=overwrite)
-    emit({"file": file}, lambda: f"Loaded {file}.")
+    emit({"file": file}, f"Loaded {file}.")

@@ -15,15 +15,11 @@ def demo() -> None:
         [row["term"], row["definition"], row["relation"], row["lemmas"][:2], row["gloss"], row["confidence"]]
         for row in done.links
     ]
-    emit(
-        done,
-        lambda: "\n\n".join(
-            [
-                table(["term", "glossary", "relation", "WordNet", "its gloss", "confidence"], links),
-                f"Terms: {done.outcomes}.",
-                f"SemAlign's scores for “{done.word}”, from Personalized PageRank in Neo4j GDS:",
-                table(["synset", "gloss", "score"], (list(row.values()) for row in done.scores)),
-                f"Next: `show bank`, `review demo {done.wordnet}`, or `import --resource table YOUR-FILE`.",
-            ]
-        ),
-    )
+    parts = [
+        table(["term", "glossary", "relation", "WordNet", "its gloss", "confidence"], links),
+        f"Terms: {done.outcomes}.",
+        f"SemAlign's scores for “{done.word}”, from Personalized PageRank in Neo4j GDS:",
+        table(["synset", "gloss", "score"], (list(row.values()) for row in done.scores)),
+        f"Next: `show bank`, `review demo {done.wordnet}`, or `import --resource table YOUR-FILE`.",
+    ]
+    emit(done, "\n\n".join(parts))

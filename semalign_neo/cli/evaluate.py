@@ -146,9 +146,7 @@ def train(inputs: tuple[str, ...], language: str | None, **options: Any) -> None
     values = "".join(f"\n  {name}: {cell(value)}" for name, value in done.parameters.items())
     emit(
         done,
-        lambda: (
-            f"{done.file}: {done.method} fitted to {done.pairs:,} pairs, {done.links:,} of them links.{values}"
-        ),
+        f"{done.file}: {done.method} fitted to {done.pairs:,} pairs, {done.links:,} of them links.{values}",
     )
 
 
@@ -198,12 +196,8 @@ def wikipedia(**options: Any) -> None:
 
 
 def _statistics(done: "sa.GoldStatistics", format: str) -> None:
-    emit(
-        done,
-        lambda: formatted(
-            [name.replace("_", " ") for name in vars(done)], [list(vars(done).values())], format
-        ),
-    )
+    header = [name.replace("_", " ") for name in vars(done)]
+    emit(done, formatted(header, [list(vars(done).values())], format))
 
 
 @cli.command()

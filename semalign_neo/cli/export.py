@@ -35,4 +35,4 @@ def export(**options: Any) -> None:
     with database() as db:
         done = sa.export(db, **options)
     others = f" and {done.non_matches:,} non-matches" if options["non_matches"] else ""
-    emit(done, lambda: f"Wrote {done.links:,} links{others} to {done.file}.")
+    emit(done, f"Wrote {done.links:,} links{others} to {done.file}.")

@@ -10,14 +10,14 @@ import click
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def emit(result: Any, text: Callable[[], str]) -> None:
-    """Print `result` (dataclasses, records, plain data) with --json, and otherwise `text()`."""
+def emit(result: Any, text: str | Callable[[], str]) -> None:
+    """Print `result` (dataclasses, records, plain data) with --json, and otherwise `text`, a function if costly."""
     if click.get_current_context().meta.get("json"):
         import msgspec
 
         click.echo(msgspec.json.encode(result, enc_hook=str).decode())
     else:
-        click.echo(text())
+        click.echo(text() if callable(text) else text)
 
 
 def cell(value: Any) -> str:

@@ -38,10 +38,7 @@ def import_(path: tuple[str, ...], **options: Any) -> None:
     skipped = "".join(f"\n  {count:>9,}  {reason}" for reason, count in done.skipped.items())
     skipped = skipped and f"\nSkipped or mended:{skipped}"
     emit(
-        done,
-        lambda: (
-            f"{done.resource}: {done.senses:,} senses, {done.relations:,} relations between senses{skipped}"
-        ),
+        done, f"{done.resource}: {done.senses:,} senses, {done.relations:,} relations between senses{skipped}"
     )
 
 
@@ -108,7 +105,7 @@ def remove(name: str, **options: Any) -> None:
     """Delete a resource and its links. Review decisions are kept."""
     with database() as db:
         removed = sa.remove(db, name, **options)
-    emit({"resource": name, "senses": removed.senses}, lambda: f"Removed {name}: {removed.senses:,} senses.")
+    emit({"resource": name, "senses": removed.senses}, f"Removed {name}: {removed.senses:,} senses.")
 
 
 @cli.command("clear-cache")
@@ -116,4 +113,4 @@ def clear_cache() -> None:
     """Delete this database's cached scores and embeddings."""
     with database() as db:
         freed = sa.clear_cache(db)
-    emit({"bytes": freed}, lambda: f"Freed {freed / 1e6:,.1f} MB.")
+    emit({"bytes": freed}, f"Freed {freed / 1e6:,.1f} MB.")

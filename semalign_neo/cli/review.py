@@ -64,7 +64,7 @@ def review(
     with database() as db:
         if export:
             rows = sa.export_review(db, source, target, export, overwrite=overwrite)
-            emit({"file": export, "rows": rows}, lambda: f"Wrote {rows:,} rows to {export}.")
+            emit({"file": export, "rows": rows}, f"Wrote {rows:,} rows to {export}.")
         elif import_:
             done = sa.import_review(
                 db, source, target, import_, reviewer=reviewer, overwrite=overwrite, **reading
@@ -90,7 +90,7 @@ def review(
             )
         else:
             with sa.review_page(db, source, target, reviewer=reviewer, port=port) as page:
-                emit({"url": page.url}, lambda: page.url)
+                emit({"url": page.url}, page.url)
                 say("Every decision is saved at once. Ctrl-C stops the page.")
                 if sys.stdout.isatty() and not no_browser:
                     page.open_in_browser()

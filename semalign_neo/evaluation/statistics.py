@@ -41,17 +41,15 @@ def resampled(gold: Array, predicted: Array, groups: Array, seed: int) -> Array:
     counts = [np.bincount(groups, outcome) for outcome in _outcomes(gold, predicted)]
     if not groups.any():
         return np.full((len(MEASURES), 1), np.nan)
-    return np.asarray(
-        stats.bootstrap(
-            counts,
-            lambda *drawn, axis: _measures(np.array([each.sum(axis) for each in drawn])),
-            n_resamples=RESAMPLES,
-            batch=max(1, 2**21 // len(counts[0])),
-            paired=True,
-            method="percentile",
-            rng=seed,
-        ).bootstrap_distribution
-    )
+    return stats.bootstrap(
+        counts,
+        lambda *drawn, axis: _measures(np.array([each.sum(axis) for each in drawn])),
+        n_resamples=RESAMPLES,
+        batch=max(1, 2**21 // len(counts[0])),
+        paired=True,
+        method="percentile",
+        rng=seed,
+    ).bootstrap_distribution
 
 
 def interval(samples: Array) -> Interval | None:

@@ -1,10 +1,9 @@
 """Why a sense or a pair has no link."""
 
-NEW_WORD = "new word"
-BELOW = "below the threshold"
-LOST = "lost to a rival"
-REJECTED = "rejected"
-REASONS = (NEW_WORD, BELOW, LOST, REJECTED)
+from typing import Literal, get_args
+
+Reason = Literal["new word", "below the threshold", "lost to a rival", "rejected"]
+NEW_WORD, BELOW, LOST, REJECTED = REASONS = get_args(Reason)
 
 # What else may have become of a pair.
 LINKED = "linked"

@@ -14,9 +14,9 @@ from semalign_neo.alignment.kept_scores import KeptScores
 from semalign_neo.alignment.scored_pairs import ATTACHED, rounded
 from semalign_neo.decisions.selection import Pairs, Rulings
 from semalign_neo.errors import require_choice
-from semalign_neo.inspection.reasons import BELOW, LOST, NEW_WORD, REASONS, REJECTED
+from semalign_neo.inspection.reasons import BELOW, LOST, NEW_WORD, REASONS, REJECTED, Reason
 from semalign_neo.lexicon import Lexicon
-from semalign_neo.records import PARTS_OF_SPEECH, Link
+from semalign_neo.records import PARTS_OF_SPEECH, Link, PartOfSpeech
 from semalign_neo.runtime.arrays import Array, best_of_each, positions
 from semalign_neo.runtime.progress import warn
 from semalign_neo.store.database import Database
@@ -52,10 +52,10 @@ def unlinked(
     source: str,
     target: str,
     *,
-    reasons: Iterable[str] = (),
+    reasons: Iterable[Reason] = (),
     labels: Iterable[str] = (),
     without_labels: Iterable[str] = (),
-    pos: str | None = None,
+    pos: PartOfSpeech | None = None,
     output: str | Path | None = None,
     overwrite: bool = False,
 ) -> list[Unlinked]:

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.features.table import FeatureTable
 from semalign_neo.alignment.options import RunOptions
-from semalign_neo.alignment.prepare import feature_table, prepare
+from semalign_neo.alignment.prepare import prepare
 from semalign_neo.alignment.recipe import Recipe, resolve
+from semalign_neo.alignment.scoring import feature_table
 from semalign_neo.learning.gold import Gold, GoldFiles, load_gold
 from semalign_neo.learning.learners import Learner
 from semalign_neo.store.database import Database

@@ -11,6 +11,6 @@ from semalign_neo.tables.options import TableOptions
 class ReadOptions(TableOptions):
     language: str | None = None
     gloss_corpus: Path | None = None
-    # Whether a lemma could match the resource named by --only-lemmas-of; None keeps everything.
+    # Whether a lemma could match the resource named by `only_lemmas_of`; None keeps everything.
     wanted: Callable[[str], bool] | None = None
     gloss_language: str | None = None

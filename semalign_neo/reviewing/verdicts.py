@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from semalign_neo.decisions.history import History, told, withdrawal_of
 from semalign_neo.errors import ConflictError, InputError
 from semalign_neo.lexicon import Lexicon
-from semalign_neo.records import ACCEPT, COMMENT, INVERSE, NO_MATCH, REJECT, Decision
+from semalign_neo.records import ACCEPT, COMMENT, INVERSE, NO_MATCH, REJECT, Decision, Relation
 from semalign_neo.runtime.progress import warn
 from semalign_neo.store.database import Database
 from semalign_neo.store.deciding import record
@@ -88,7 +89,7 @@ def decide(
     target: str,
     source_id: str | None,
     target_id: str | None,
-    verdict: str,
+    verdict: Literal["accept", "reject", "no match", "comment"] | Relation,
     *,
     reviewer: str = "",
     comment: str = "",

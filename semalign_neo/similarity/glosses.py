@@ -67,9 +67,7 @@ def bag_cosines(matrices: Matrices, bags: csr_array) -> Array:
     ).tocsr()
     products = weighted[: matrices.rows] @ weighted.T
     products.sort_indices()
-    return np.asarray(
-        products[matrices.row, matrices.column] / (lengths[matrices.row] * lengths[matrices.column])
-    )
+    return products[matrices.row, matrices.column] / (lengths[matrices.row] * lengths[matrices.column])
 
 
 def coverages(matrices: Matrices, vectors: Array, words: Array, sizes: Array) -> tuple[Array, Array]:

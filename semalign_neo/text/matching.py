@@ -14,6 +14,7 @@ from semalign_neo.text.headwords import spellings
 from semalign_neo.text.spelling import Written, same_word, skeleton, stands_for
 
 MAX_PAIRS = 250_000  # of one word: 500 senses on each side
+_PLAIN = r"^[A-Za-z0-9]([A-Za-z0-9 _'.-]*[A-Za-z0-9 _'.])?$"  # no affix, bracket or accent
 SPELLINGS = pa.schema(
     {
         "entry": pa.int32(),
@@ -46,9 +47,7 @@ def spelling_table(
     if untidy or guessing or language != "en":
         return _spelled_out(forms, entries, language, untidy, guessing)
     # Nearly all of a public English resource's forms have one spelling, which Arrow finds at once.
-    is_plain = np.asarray(
-        pc.match_substring_regex(forms, r"^[A-Za-z0-9]([A-Za-z0-9 _'.-]*[A-Za-z0-9 _'.])?$")
-    )
+    is_plain = np.asarray(pc.match_substring_regex(forms, _PLAIN))
     plain, no = forms.filter(is_plain), np.zeros(is_plain.sum(), bool)
     keys = pc.ascii_lower(pc.replace_substring_regex(plain, "[ _'-]", ""))
     columns = [entries[is_plain], keys, pa.nulls(len(plain)), pc.ascii_is_upper(plain), no, no]

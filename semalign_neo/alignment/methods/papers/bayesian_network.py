@@ -48,11 +48,11 @@ class BayesianNetwork(Classifier):
     def apply(self, x: Array, learned: Learned) -> Array:
         def log_joint(linked: bool) -> Array:
             states = _states(x, learned["cuts"], np.full(len(x), linked))
-            return np.asarray(
-                sum(np.log(each["values"])[tuple(states[each["nodes"]])] for each in learned["tables"])
+            return np.sum(
+                [np.log(each["values"])[tuple(states[each["nodes"]])] for each in learned["tables"]], axis=0
             )
 
-        return np.asarray(expit(log_joint(True) - log_joint(False)))
+        return expit(log_joint(True) - log_joint(False))
 
 
 def _cuts(values: Array, linked: Array) -> list[float]:

@@ -81,9 +81,7 @@ class Classifier(Method):
 
     def _standardised(self, x: Array) -> Array:
         """What is missing becomes the mean."""
-        return np.asarray(
-            np.nan_to_num((x - self.parameters["mean"]) / self.parameters["spread"], posinf=0, neginf=0)
-        )
+        return np.nan_to_num((x - self.parameters["mean"]) / self.parameters["spread"], posinf=0, neginf=0)
 
 
 class Threshold(Classifier):
@@ -102,7 +100,7 @@ class Threshold(Classifier):
         return {"feature": feature, "sign": sign, "boundary": tried[feature, sign][0]}
 
     def apply(self, x: Array, learned: Learned) -> Array:
-        return np.asarray(0.5 + (expit(learned["sign"] * x[:, learned["feature"]]) - learned["boundary"]) / 2)
+        return 0.5 + (expit(learned["sign"] * x[:, learned["feature"]]) - learned["boundary"]) / 2
 
 
 class Logistic(Classifier):
@@ -113,7 +111,7 @@ class Logistic(Classifier):
         return {"weights": model.coef_[0].tolist(), "bias": float(model.intercept_[0])}
 
     def apply(self, x: Array, learned: Learned) -> Array:
-        return np.asarray(expit((x * learned["weights"]).sum(axis=1) + learned["bias"]))
+        return expit((x * learned["weights"]).sum(axis=1) + learned["bias"])
 
     def fit(self, data: list[Labelled]) -> Self:
         """The cut is fitted too: links are rare, so the best F1 lies below a probability of one half."""
@@ -149,7 +147,7 @@ class NaiveBayes(Classifier):
                 learned["prior"], learned["mean"], learned["variance"], strict=True
             )
         )
-        return np.asarray(expit(yes - no))
+        return expit(yes - no)
 
 
 class Perceptron(Classifier):
@@ -198,4 +196,4 @@ class Tree(Classifier):
             inner = np.flatnonzero(left[node] >= 0)
             at = node[inner]
             node[inner] = np.where(x[inner, feature[at]].astype(np.float32) <= cut[at], left[at], right[at])
-        return np.asarray(np.array(learned["linked"])[node])
+        return np.array(learned["linked"])[node]
