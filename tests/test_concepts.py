@@ -19,6 +19,7 @@ import semalign_neo as sa
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.publishing.ilis import ilis
 from semalign_neo.publishing.iris import distinct_iris
+from semalign_neo.readers import read
 from semalign_neo.store.snapshots import load_lexicon
 
 CASE = Path(__file__).parent / "fixtures" / "export-ili-both-sides"
@@ -144,6 +145,9 @@ def test_wn_validates_and_loads_the_wordnet_and_we_import_it_unchanged(linked, t
     before, after = (load_lexicon(linked, name) for name in ("mine", "again"))
     for field in ("id", "lemmas", "gloss", "pos", "examples", "labels", "ranks"):
         assert before.column(field) == after.column(field)
+    edited = tmp_path / "edited.xml"
+    edited.write_text(path.read_text("utf-8").replace('partOfSpeech="n"', 'partOfSpeech="v"'), "utf-8")
+    assert {sense.pos for sense in read("wordnet", edited).records} == {"verb"}
     sa.align(linked, "again", "other", method="cos")
     sa.export(linked, "again", "other", tmp_path / "again.xml")
     (second,) = wn.lmf.load(tmp_path / "again.xml", progress_handler=None)["lexicons"]

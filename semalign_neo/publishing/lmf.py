@@ -117,7 +117,7 @@ def _synset(synset: Synset, language: str | None) -> Iterator[str]:
         "members": " ".join(_members(synset).values()) or None,
         "lexicalized": None if sense else "false",
         "dc:relation": " ".join(synset.same_as) or None,
-        "note": note(sense) if sense else None,
+        "note": note(sense, synset.pos) if sense else None,
     }
     yield f"<Synset{_attributes(about)}>"
     if sense and sense.gloss:

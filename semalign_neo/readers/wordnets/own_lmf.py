@@ -23,8 +23,8 @@ class Extras(Struct, omit_defaults=True):
     sense_keys: list[str] = []
     wikipedia: list[str] = []
     word_relations: list[tuple[str, str]] = []
-    # Of a sense that has no part of speech: its links may give the synset one, and so move it to another entry.
-    ranks_without_pos: list[int] | None = None
+    # The part of speech that only a link gave it, and its ranks before that moved it to other entries.
+    linked_pos: tuple[str, list[int]] | None = None
 
 
 def xml_id(text: str) -> str:
@@ -41,9 +41,10 @@ def borrowed_id(lexicon: str, concept: str) -> str:
     return f"{lexicon}_x_{xml_id(concept)}"
 
 
-def note(sense: Sense) -> str:
+def note(sense: Sense, pos: str | None) -> str:
+    """For a synset with this part of speech."""
     extras = msgspec.convert(sense, Extras, from_attributes=True)
-    extras.ranks_without_pos = None if sense.pos else sense.ranks
+    extras.linked_pos = (pos, sense.ranks) if pos and not sense.pos else None
     return NOTE + msgspec.json.encode(extras).decode()
 
 
@@ -52,8 +53,9 @@ def restore(sense: Sense, written: str) -> None:
     with suppress(msgspec.MsgspecError):
         extras = msgspec.json.decode(written.removeprefix(NOTE), type=Extras)
         fields = msgspec.structs.asdict(extras)
-        if (ranks := fields.pop("ranks_without_pos")) is not None:
-            sense.pos, sense.ranks = None, ranks if len(ranks) == len(sense.lemmas) else sense.ranks
+        pos, ranks = fields.pop("linked_pos") or (None, [])
+        if pos == sense.pos and len(ranks) == len(sense.lemmas):  # or else the file was edited since
+            sense.pos, sense.ranks = None, ranks
         for field, value in fields.items():
             setattr(sense, field, value)
     sense.id = _original_id(sense.id)
