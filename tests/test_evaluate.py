@@ -328,3 +328,11 @@ def test_gloss_pairs_in_a_code_page_are_read_once_it_is_named(run_cli, tmp_path)
         arguments = *command, path, "--language", "de", "--encoder", "none"
         assert "--encoding" in run_cli(*arguments).stderr
         assert run_cli(*arguments, "--encoding", "windows-1252").status == 0
+
+
+def test_no_output_replaces_the_word_list(db, tmp_path):
+    words = tmp_path / "words.tsv"
+    words.write_text("de\ten\nUfer\tbank\n")
+    for command, output in ((sa.train, "output"), (sa.evaluate, "pairs_file")):
+        with pytest.raises(sa.InputError, match="is being read"):
+            command(db, "de", "wn", wordlist=words, overwrite=True, **{output: words})

@@ -132,7 +132,7 @@ def evaluate(
         plots.require_drawable(Path(path))
     gold, columns = table_sources(gold), optional_table(columns)
     tuning_gold = table_sources(tune_on[2] if tune_on else None)
-    inputs = [*paths(gold), *paths(models), *paths(columns), *paths(tuning_gold)]
+    inputs = paths(gold, models, columns, tuning_gold, wordlist)
     files = pairs_file, curve_file, surface_file
     outputs = [Output(path, overwrite=overwrite, inputs=inputs) if path else None for path in files]
     given = {"threshold": threshold, "beta": beta, **(settings or {})}

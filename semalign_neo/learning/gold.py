@@ -119,8 +119,8 @@ class Gold:
         return Labelled(table, pairs[kept], self.labels[kept])
 
 
-def paths(files: GoldFiles) -> list[Path]:
-    return [table.path for table in table_sources(files) if table.path]
+def paths(*given: GoldFiles) -> list[Path]:
+    return [table.path for files in given for table in table_sources(files) if table.path]
 
 
 def load_gold(

@@ -59,7 +59,7 @@ def train(
 ) -> Training:
     """Fit a method to the gold's pairs, or with no `gold` to the reviewed ones, and save it for `align`."""
     gold, columns = table_sources(gold), optional_table(columns)
-    file = Output(output, overwrite=overwrite, inputs=[*paths(gold), *paths(columns)])
+    file = Output(output, overwrite=overwrite, inputs=paths(gold, columns, wordlist))
     name = method_between(db, source, target, method or usual_method(features, columns))
     learner = _learner(name, settings, features, columns)
     options = RunOptions(engine=engine, encoder=encoder, columns=columns, wordlist=wordlist, fitting=True)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from msgspec import Struct
 
 from semalign_neo.alignment.kept_scores import KeptScores
 from semalign_neo.alignment.realign import can_realign, realign
@@ -34,13 +33,10 @@ class OutdatedError(StoreError):
     """The page shows senses or links that have since been replaced."""
 
 
-class Query(Struct):
+class Query(Filters):
     version: str = ""
     sense: str | None = None  # the id of a source sense
     target: str | None = None
-    list: str = "open"
-    pos: str = ""
-    search: str = ""
     after: int | None = None
 
 

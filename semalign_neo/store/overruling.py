@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from semalign_neo.decisions.history import History
 from semalign_neo.decisions.selection import Pairs, Rulings, select
-from semalign_neo.records import ACCEPT, INVERSE, Decision
+from semalign_neo.records import ACCEPT, INVERSE, Decision, Link, strength
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.store.database import Database, Transaction
 from semalign_neo.store.descriptions import candidates_now, new_candidates
@@ -48,7 +48,8 @@ class Edge(NamedTuple):
 
     @property
     def strength(self) -> float:
-        return float(self.properties.get("confidence", self.properties.get("score", 0)))
+        numbers: dict[str, Any] = {name: self.properties.get(name) for name in ("score", "confidence")}
+        return float(strength(Link(self.start, self.end, **numbers)) or 0)
 
 
 def read_edges(run: Run, source: str, target: str, keys: Iterable[str]) -> list[Edge]:
@@ -153,9 +154,8 @@ def _standing_edges(
 
     pairs = Pairs.of([edge.pair(source) for edge in edges], numbers, numbers)
     rulings = Rulings.of(decisions, numbers, numbers)
-    strength = np.array(
-        [edge.strength + 1e-6 * (not edge.overruled) for edge in edges]
-    )  # a tie changes nothing
+    # A tie changes nothing.
+    strengths = np.array([edge.strength + 1e-6 * (not edge.overruled) for edge in edges])
     by_run: dict[object, list[int]] = defaultdict(list, {run["id"]: [] for run in reversed(runs)})
     for place, edge in enumerate(edges):
         if not edge.attached:
@@ -165,7 +165,7 @@ def _standing_edges(
     for run_id, some in by_run.items():
         places, cardinality = np.array(some, np.int64), cardinalities.get(run_id, UNLIMITED)
         selection = select(
-            pairs.take(places), strength[places], cardinality, rulings, fixed=pairs.take(stands)
+            pairs.take(places), strengths[places], cardinality, rulings, fixed=pairs.take(stands)
         )
         stands[places[selection.standing]] = True
     forward = np.array([edge.runs_from(source) for edge in edges], bool)
