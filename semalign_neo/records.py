@@ -22,8 +22,8 @@ class Sense(Struct, gc=False):
     """One meaning, as its resource has it."""
 
     id: str
-    gloss: str
-    lemmas: list[str]
+    gloss: str = ""
+    lemmas: list[str] = []
     pos: str | None = None
     # Its place among each lemma's senses, from 1. Left empty, senses rank in order of arrival.
     ranks: list[int] = []

@@ -12,7 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reading import read_all
 
-from semalign_neo.errors import InputError
+from semalign_neo.errors import InputError, SemAlignError
+from semalign_neo.readers.scratch import scratch
 from semalign_neo.readers.xml import elements
 from semalign_neo.runtime.source import BLOCK_BYTES, MAX_NESTING, MAX_RECORD_BYTES, STRAY_BYTES
 
@@ -158,3 +159,8 @@ def test_a_file_s_own_entities_work_but_cannot_multiply(read_bytes):
     assert with_entities(1).senses[0].gloss == "a tall xxxxxxxxxx bird"
     with pytest.raises(InputError, match="entit"):
         with_entities(9)
+
+
+def test_a_full_disk_is_explained_whichever_reader_meets_it():
+    with pytest.raises(SemAlignError, match=r"full.*TMPDIR"), scratch("PRAGMA max_page_count = 4") as disk:
+        disk.spooled(["word " * 1000] * 100, str)

@@ -1,6 +1,7 @@
 """One reader a format: files in, a stream of senses out. No database."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
@@ -33,9 +34,13 @@ def read(
 ) -> Reading:
     """Start reading a file, a folder or several. Where a kind has several formats, the content tells which."""
     from semalign_neo.readers import table
-    from semalign_neo.readers.documents import check_is_table, documents_of
+    from semalign_neo.readers.documents import FileReading, check_is_table, documents_of
+    from semalign_neo.readers.ids import with_ids
+    from semalign_neo.readers.languages import shortest_code
 
     kind, options = full_kind(kind), options or ReadOptions()
+    codes = [code and shortest_code(code) for code in (options.language, options.gloss_language)]
+    options = replace(options, language=codes[0], gloss_language=codes[1])
     if not isinstance(path, Path | Sequence):  # in memory
         return table.read(path, options)
     paths = [path] if isinstance(path, Path) else path
@@ -46,8 +51,9 @@ def read(
             raise InputError("A table is one file. Put the others into it, as more rows or as sheets.")
         check_is_table(paths[0])
         return table.read(paths[0], options)
-    documents = documents_of(kind, paths, options.encoding)
-    reading: Reading = import_module(f"{__name__}.{documents.format.readers[kind]}").read(documents, options)
+    reading = FileReading(documents=documents_of(kind, paths, options.encoding), options=options)
+    reader = import_module(f"{__name__}.{reading.documents.format.readers[kind]}")
+    reading.records = with_ids(reader.records(reading), reading.skipped)
     if options.gloss_corpus:
         from semalign_neo.readers.wordnets.gloss_corpus import with_gloss_tags
 

@@ -21,6 +21,8 @@ from semalign_neo.readers.formats import (
     format_of,
     likely_kinds,
 )
+from semalign_neo.readers.options import ReadOptions
+from semalign_neo.records import Reading
 from semalign_neo.runtime.source import (
     BLOCK_BYTES,
     SNIFFED_BYTES,
@@ -52,10 +54,6 @@ class Documents:
                 if named or name == str(path) or self._belongs(name, start):
                     yield name, self._as_utf8(name, stream, start)
 
-    def first(self) -> closing[Streams]:
-        """The streams, for a look at how they begin."""
-        return closing(self.streams(quiet=True))
-
     def place(self, name: str, line: int) -> str:
         """A line, with its file where there may be several."""
         return f"line {line}" if name == str(self) else f"{base_name(name)}, line {line}"
@@ -71,6 +69,14 @@ class Documents:
         declared = _DECLARED_ENCODING.match(start)
         encoding = self.encoding or (declared[1].decode() if declared else json.detect_encoding(start))
         return stream if encoding == "utf-8" else stream_of(_recoded(stream, name, encoding))
+
+
+@dataclass(kw_only=True)
+class FileReading(Reading):
+    """What a format's `records` is given: the files, and what the user said of them. It fills in the rest."""
+
+    documents: Documents
+    options: ReadOptions  # with each language as its shortest code
 
 
 def documents_of(kind: str, paths: Sequence[Path], encoding: str | None) -> Documents:

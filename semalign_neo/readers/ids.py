@@ -1,7 +1,6 @@
 """Ids for senses whose source gives none: from content, never from position."""
 
 import hashlib
-import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -10,7 +9,7 @@ from unicodedata import normalize
 import msgspec
 
 from semalign_neo.readers.pos import LETTERS
-from semalign_neo.readers.scratch import scratch
+from semalign_neo.readers.scratch import Scratch, scratch
 from semalign_neo.records import Record, Sense, SpareRow
 
 _LISTS = ("examples", "labels", "translations", "categories", "wikipedia", "relations", "word_relations")
@@ -20,6 +19,7 @@ _IN_ORDER = """
         (SELECT max(n) FROM waiting WHERE term = this.term AND digest = this.digest) > n
     FROM waiting AS this ORDER BY n
 """
+_TWINS = "SELECT body FROM waiting WHERE term = ? AND digest = ? ORDER BY n"
 _POLYSEMOUS = """
     SELECT (SELECT min(digest) FROM waiting WHERE term = ?) < (SELECT max(digest) FROM waiting WHERE term = ?)
 """
@@ -53,9 +53,7 @@ def _derived(records: Iterable[Record], skipped: Counter[str]) -> Iterator[Recor
                 yield record
             else:
                 name = (None, None) if record.id else (_term(record), _digest(record))
-                disk.execute(
-                    "INSERT INTO waiting VALUES (NULL, ?, ?, ?)", (*name, msgspec.msgpack.encode(record))
-                )
+                disk.add("waiting", None, *name, msgspec.msgpack.encode(record))
         disk.execute("CREATE INDEX by_content ON waiting (term, digest)")
         for body, term, digest, seen, repeated in disk.execute(_IN_ORDER):
             sense = decode(body)
@@ -65,10 +63,7 @@ def _derived(records: Iterable[Record], skipped: Counter[str]) -> Iterator[Recor
                     yield SpareRow(sense.row, sense.position, _id(disk, term, digest), sense.place)
                 continue
             if repeated:
-                twins = disk.execute(
-                    "SELECT body FROM waiting WHERE term = ? AND digest = ? ORDER BY n", (term, digest)
-                )
-                _merge(sense, (decode(twin) for (twin,) in twins))
+                _merge(sense, (decode(twin) for (twin,) in disk.execute(_TWINS, (term, digest))))
             sense.id = sense.id or _id(disk, term, digest)
             sense.relations = [
                 (type_, _id(disk, *target[1:].rsplit("\0", 1)) if target.startswith("\0") else target)
@@ -77,9 +72,8 @@ def _derived(records: Iterable[Record], skipped: Counter[str]) -> Iterator[Recor
             yield sense
 
 
-def _id(disk: sqlite3.Connection, term: str, digest: str) -> str:
-    (polysemous,) = disk.execute(_POLYSEMOUS, (term,) * 2).fetchone()
-    return f"{term}~{digest}" if polysemous else term
+def _id(disk: Scratch, term: str, digest: str) -> str:
+    return f"{term}~{digest}" if disk.value(_POLYSEMOUS, term, term) else term
 
 
 def _term(sense: Sense) -> str:

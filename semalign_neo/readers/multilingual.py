@@ -3,22 +3,19 @@
 Which they are, and where a relation leads, is known only at the end of the file, so its meanings wait on disk.
 """
 
-import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 from unicodedata import normalize
 
-import msgspec
 from msgspec import Struct
 
 from semalign_neo.errors import InputError
-from semalign_neo.readers.documents import Documents
-from semalign_neo.readers.ids import reference, with_ids
-from semalign_neo.readers.languages import shortest_code
-from semalign_neo.readers.options import ReadOptions
-from semalign_neo.readers.scratch import scratch
-from semalign_neo.records import Form, Reading, Record, Sense
+from semalign_neo.readers.documents import FileReading
+from semalign_neo.readers.ids import reference
+from semalign_neo.readers.scratch import Scratch, scratch
+from semalign_neo.records import Form, Sense
 from semalign_neo.runtime.progress import warn
 
 UNDETERMINED = "und"  # the language of a translation that states none
@@ -26,8 +23,6 @@ NO_GLOSS_KEPT = "no gloss (the sense was kept)"
 _DEFINITION_WEIGHT = 10  # against a sense that has only equivalents, in choosing the glosses' language
 _INVERSES = {"hyponym": "hypernym", "instance_hyponym": "instance_hypernym"}
 _SCHEMA = """
-    CREATE TABLE as_read (body BLOB);
-    CREATE TABLE in_language (body BLOB);
     CREATE TABLE keys (key TEXT PRIMARY KEY, sense TEXT, lemma TEXT) WITHOUT ROWID;
     CREATE TABLE implied (key TEXT, type TEXT, target TEXT, PRIMARY KEY (key, type, target)) WITHOUT ROWID;
 """
@@ -70,11 +65,11 @@ class Variant(Struct, gc=False, tag=True):
     pos: str | None = None
 
 
-def choose_language(found: Mapping[str, int], given: str | None, documents: Documents) -> str | None:
+def choose_language(found: Mapping[str, int], reading: FileReading) -> str | None:
     """The language of the lemmas: the one given, or the commonest, of which the first wins a tie."""
+    documents, given = reading.documents, reading.options.language
     stated = [code for code, _ in Counter(found).most_common() if code]
     if given:
-        given = shortest_code(given)
         if stated and given not in found and "" not in found:
             raise InputError(
                 f"{documents} has no entry in {given!r}. Set `language` to one of: {', '.join(stated[:20])}."
@@ -89,11 +84,9 @@ def choose_language(found: Mapping[str, int], given: str | None, documents: Docu
 
 def choose_gloss_language(found: Mapping[str, int], language: str | None, given: str | None) -> str | None:
     """That of the lemmas, unless another is given or has more than twice as many definitions."""
-    if given:
-        return shortest_code(given)
     commonest = max(found, key=found.__getitem__, default="")
     own = sum(count for code, count in found.items() if code in ("", language))
-    return language if 2 * own >= found.get(commonest, 0) else commonest
+    return given or (language if 2 * own >= found.get(commonest, 0) else commonest)
 
 
 def in_language(texts: Iterable[Text], language: str | None) -> list[str]:
@@ -116,46 +109,27 @@ def gloss_of(definitions: list[Text], language: str | None, skipped: Counter[str
 
 
 def in_one_language(
-    items: Iterable[Meaning | Variant],
-    documents: Documents,
-    options: ReadOptions,
-    reading: Reading,
-    *,
-    retag: bool = False,
-) -> Reading:
-    """`reading`, with the records that the items give. A language that `items` sets on it wins ties.
+    items: Iterable[Meaning | Variant], reading: FileReading, *, retag: bool = False
+) -> Iterator[Sense | Form]:
+    """The records that the items give. A language that is set on the reading meanwhile wins ties.
 
     With `retag`, a given language that no term has is taken to correct the file's commonest tag.
     """
-    reading.records = with_ids(_records(items, documents, options, reading, retag), reading.skipped)
-    return reading
 
+    def chosen(item: Meaning | Variant) -> Iterator[Meaning | Variant]:
+        if isinstance(item, Variant):
+            if language is None or item.form.language in ("", language):
+                yield item
+        elif _fill_in(item, language, gloss_language, reading.skipped):
+            yield _remembered(item, disk)
+        else:
+            reading.skipped["entry in another language"] += 1
 
-_decode = msgspec.msgpack.Decoder(Meaning | Variant).decode
-
-
-def _records(
-    items: Iterable[Meaning | Variant],
-    documents: Documents,
-    options: ReadOptions,
-    reading: Reading,
-    retag: bool,
-) -> Iterator[Record]:
     with scratch(_SCHEMA) as disk:
         census = _Census()
-        disk.executemany("INSERT INTO as_read VALUES (?)", map(census.counted, items))
-        language, gloss_language = census.choose(documents, options, reading, retag)
-        for (body,) in disk.execute("SELECT body FROM as_read"):
-            item = _decode(body)
-            if isinstance(item, Variant):
-                if language is None or item.form.language in ("", language):
-                    disk.execute("INSERT INTO in_language VALUES (?)", (body,))
-            elif _fill_in(item, language, gloss_language, reading.skipped):
-                _remember(item, disk)
-            else:
-                reading.skipped["entry in another language"] += 1
-        for (body,) in disk.execute("SELECT body FROM in_language"):
-            item = _decode(body)
+        as_read = disk.spooled(map(census.counted, items), Meaning | Variant)
+        language, gloss_language = census.choose(reading, retag)
+        for item in disk.spooled(chain.from_iterable(map(chosen, as_read)), Meaning | Variant):
             if isinstance(item, Meaning):
                 yield _related(item, disk)
             elif lemma := item.lemma or _named(item.key, disk)[1]:
@@ -170,7 +144,7 @@ class _Census:
         self._glosses: dict[str, Counter[str]] = {}  # by the language of the terms
         self._translated_into: set[str] = set()
 
-    def counted(self, item: Meaning | Variant) -> tuple[bytes]:
+    def counted(self, item: Meaning | Variant) -> Meaning | Variant:
         if isinstance(item, Meaning):
             weights = {text.language: 1 for text in item.equivalents}
             self._translated_into.update(weights)
@@ -178,22 +152,19 @@ class _Census:
             for language in dict.fromkeys(term.language for term in item.terms):
                 self._terms[language] += 1
                 self._glosses.setdefault(language, Counter()).update(weights)
-        return (msgspec.msgpack.encode(item),)
+        return item
 
-    def choose(
-        self, documents: Documents, options: ReadOptions, reading: Reading, retag: bool
-    ) -> tuple[str | None, str | None]:
+    def choose(self, reading: FileReading, retag: bool) -> tuple[str | None, str | None]:
         """Set the reading's two languages, and return the tags under which the file has them."""
-        given = options.language and shortest_code(options.language)
-        stated = reading.language
+        documents, given, stated = reading.documents, reading.options.language, reading.language
         found = dict(sorted(self._terms.items(), key=lambda counted: counted[0] != stated))
         tag: str | None
         if retag and given and given not in found:
             tag = max(found, key=found.__getitem__, default="") or given
         else:
-            tag = choose_language(found, given, documents)
+            tag = choose_language(found, reading)
         glosses = sum((self._glosses.get(code, Counter()) for code in {tag or "", ""}), Counter[str]())
-        gloss_tag = choose_gloss_language(glosses, tag, options.gloss_language)
+        gloss_tag = choose_gloss_language(glosses, tag, reading.options.gloss_language)
         if gloss_tag == UNDETERMINED:
             raise InputError(
                 f"{documents} has translations in place of definitions, and does not state their language. "
@@ -222,7 +193,8 @@ def _fill_in(
     if equivalents and not in_language(meaning.definitions, gloss_language):
         sense.gloss = "; ".join(equivalents)
     else:
-        sense.gloss = gloss_of(meaning.definitions or _own(meaning, language), gloss_language, skipped)
+        own = [text for text in meaning.equivalents if text.language == language]
+        sense.gloss = gloss_of(meaning.definitions or own, gloss_language, skipped)
     if not sense.gloss:
         skipped[NO_GLOSS_KEPT] += 1
     foreign = [text for text in (*meaning.terms, *meaning.equivalents) if text.language not in ("", language)]
@@ -234,11 +206,8 @@ def _fill_in(
     return True
 
 
-def _own(meaning: Meaning, language: str) -> list[Text]:
-    return [text for text in meaning.equivalents if text.language == language]
-
-
-def _remember(meaning: Meaning, disk: sqlite3.Connection) -> None:
+def _remembered(meaning: Meaning, disk: Scratch) -> Meaning:
+    """Note its keys, and return as much of it as is still needed."""
     sense = meaning.sense
     target, lemma = reference(sense), sense.lemmas[0]
     keys = [key for key in (sense.id, *meaning.keys) if key]
@@ -246,17 +215,16 @@ def _remember(meaning: Meaning, disk: sqlite3.Connection) -> None:
     disk.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?, ?)", rows)
     for type_, key, _ in meaning.pointers:
         if type_ in _INVERSES:  # a hierarchy may be stated from the top only
-            disk.execute("INSERT OR IGNORE INTO implied VALUES (?, ?, ?)", (key, _INVERSES[type_], target))
-    kept = Meaning(sense, [], pointers=meaning.pointers, keys=keys)
-    disk.execute("INSERT INTO in_language VALUES (?)", (msgspec.msgpack.encode(kept),))
+            disk.add("implied", key, _INVERSES[type_], target)
+    return Meaning(sense, [], pointers=meaning.pointers, keys=keys)
 
 
-def _named(key: str, disk: sqlite3.Connection) -> tuple[str, str]:
+def _named(key: str, disk: Scratch) -> tuple[str, str]:
     """The sense that has this key, if it is a sense's, and its lemma."""
     return disk.execute("SELECT sense, lemma FROM keys WHERE key = ?", (key,)).fetchone() or ("", "")
 
 
-def _related(meaning: Meaning, disk: sqlite3.Connection) -> Sense:
+def _related(meaning: Meaning, disk: Scratch) -> Sense:
     sense = meaning.sense
     for type_, key, word in meaning.pointers:
         target, lemma = _named(key, disk)
@@ -265,7 +233,7 @@ def _related(meaning: Meaning, disk: sqlite3.Connection) -> Sense:
         else:
             sense.word_relations.append((type_, word or lemma))
     for key in meaning.keys:
-        sense.relations += disk.execute("SELECT type, target FROM implied WHERE key = ?", (key,))
+        sense.relations += disk.rows("SELECT type, target FROM implied WHERE key = ?", key)
     sense.relations = list(dict.fromkeys(sense.relations))
     sense.word_relations = list(dict.fromkeys(sense.word_relations))
     return sense

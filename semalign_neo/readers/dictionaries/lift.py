@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import count
 
-from semalign_neo.readers.documents import Documents
+from semalign_neo.readers.documents import Documents, FileReading
 from semalign_neo.readers.languages import language_of_tag
 from semalign_neo.readers.multilingual import Meaning, Pointer, Text, Variant, in_one_language
-from semalign_neo.readers.options import ReadOptions
 from semalign_neo.readers.pos import part_of_speech
 from semalign_neo.readers.xml import Element, elements, plain_text
-from semalign_neo.records import Reading, Sense
+from semalign_neo.records import Record, Sense
 
 # Among the writing systems.
 _NO_WORDS = re.compile(r"-(zxxx|audio|tone)\b", re.I)
@@ -28,9 +27,8 @@ _RELATIONS = {
 }
 
 
-def read(documents: Documents, options: ReadOptions) -> Reading:
-    reading = Reading()
-    return in_one_language(_items(documents, reading.skipped), documents, options, reading)
+def records(reading: FileReading) -> Iterator[Record]:
+    return in_one_language(_items(reading.documents, reading.skipped), reading)
 
 
 def _items(documents: Documents, skipped: Counter[str]) -> Iterator[Meaning | Variant]:
@@ -95,9 +93,7 @@ def _meaning(node: Element, entry: Element, headwords: list[Text], place: str) -
     definitions += [gloss for gloss in equivalents if gloss.language not in defined_in]
     sense = Sense(
         node.get("id", "").strip(),
-        "",
-        [],
-        part_of_speech(marks[0].get("value")) if marks else None,
+        pos=part_of_speech(marks[0].get("value")) if marks else None,
         labels=list(filter(None, _traits(node, _LABELS))),
         translations=[
             ":".join(word) for word in reversals if word.language not in ("", headwords[0].language)

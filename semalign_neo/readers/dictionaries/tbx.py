@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 from lxml import etree
 
 from semalign_neo.readers.dictionaries.licences import licence_in
-from semalign_neo.readers.documents import Documents
+from semalign_neo.readers.documents import FileReading
 from semalign_neo.readers.markup import shown_text
 from semalign_neo.readers.multilingual import Meaning, Pointer, Text, in_one_language
-from semalign_neo.readers.options import ReadOptions
 from semalign_neo.readers.pos import part_of_speech
 from semalign_neo.readers.xml import XML_ID, Element, elements, language_of, local_name, plain_text
-from semalign_neo.records import Reading, Sense
+from semalign_neo.records import Record, Sense
 
 _HEADERS = ("martifHeader", "tbxHeader", "header")
 _CONCEPTS = ("termEntry", "conceptEntry", "entry")  # the last of each is TBX-Min's
@@ -47,21 +46,19 @@ _CATEGORIES_OF_RELATIONS = {
 _RELATIONS = {name: type_ for type_, names in _CATEGORIES_OF_RELATIONS.items() for name in names.split()}
 
 
-def read(documents: Documents, options: ReadOptions) -> Reading:
-    reading = Reading()
-    return in_one_language(_meanings(documents, reading), documents, options, reading)
+def records(reading: FileReading) -> Iterator[Record]:
+    return in_one_language(_meanings(reading), reading)
 
 
-def _meanings(documents: Documents, reading: Reading) -> Iterator[Meaning]:
-    for name, stream in documents.streams():
+def _meanings(reading: FileReading) -> Iterator[Meaning]:
+    for name, stream in reading.documents.streams():
         for element in elements(stream, name, (*_HEADERS, *_CONCEPTS)):
             reading.language = reading.language or language_of(element.getroottree().getroot())
             if local_name(element) in _HEADERS:
                 statements = map(licence_in, element.iter("{*}publicationStmt", "{*}sourceDesc"))
-                reading.licence = plain_text(element.find("{*}license")) or next(
-                    filter(None, statements), None
-                )
-            elif (meaning := _meaning(element, documents.place(name, element.sourceline))).terms:
+                in_prose = next(filter(None, statements), None)
+                reading.licence = plain_text(element.find("{*}license")) or in_prose
+            elif (meaning := _meaning(element, reading.documents.place(name, element.sourceline))).terms:
                 yield meaning
             else:
                 reading.skipped["no lemma"] += 1
@@ -75,8 +72,6 @@ def _meaning(concept: Element, place: str) -> Meaning:
     meaning = Meaning(
         Sense(
             own_id,
-            "",
-            [],
             labels=list(dict.fromkeys(label for _, label in _texts(_among(stated, _SUBJECTS)))),
             url=own_id if re.match(r"https?://|urn:", own_id) else None,
             place=place,

@@ -18,13 +18,12 @@ from semalign_neo.readers.dictionaries.tei_text import (
     text_of,
 )
 from semalign_neo.readers.dictionaries.xinclude import elements_with_includes
-from semalign_neo.readers.documents import Documents
+from semalign_neo.readers.documents import Documents, FileReading
 from semalign_neo.readers.languages import language_name, language_named, language_of_tag
 from semalign_neo.readers.multilingual import UNDETERMINED, Meaning, Pointer, Text, Variant, in_one_language
-from semalign_neo.readers.options import ReadOptions
 from semalign_neo.readers.pos import part_of_speech
 from semalign_neo.readers.xml import XML_ID, Element, language_of, local_name, plain_text
-from semalign_neo.records import Reading, Sense
+from semalign_neo.records import Record, Sense
 from semalign_neo.runtime.source import base_name
 
 _ENTRIES = ("entry", "entryFree", "superEntry")
@@ -47,11 +46,9 @@ class _Inherited:
     parent: str | None = None  # the key of the sense of which they are sub-senses
 
 
-def read(documents: Documents, options: ReadOptions) -> Reading:
-    reading = Reading()
-    items = _Dictionary(options, reading).items(documents)
+def records(reading: FileReading) -> Iterator[Record]:
     # A file's one tag is often that of its front matter.
-    return in_one_language(items, documents, options, reading, retag=True)
+    return in_one_language(_Dictionary(reading).items(), reading, retag=True)
 
 
 def included_files(documents: Documents) -> list[Path]:
@@ -63,20 +60,21 @@ def included_files(documents: Documents) -> list[Path]:
 
 
 class _Dictionary:
-    def __init__(self, options: ReadOptions, reading: Reading) -> None:
+    def __init__(self, reading: FileReading) -> None:
         self._reading, self._skipped = reading, reading.skipped
-        self._given_target = language_of_tag(options.gloss_language)
+        self._given_target = language_of_tag(reading.options.gloss_language)
         self._source = self._target = ""  # the two languages of a bilingual dictionary, by its header
         self._is_freedict = False
         self._defined_in = ""  # the language of a definition that states none
         self._numbers = count()
 
-    def items(self, documents: Documents) -> Iterator[Meaning | Variant]:
+    def items(self) -> Iterator[Meaning | Variant]:
+        documents = self._reading.documents
         for name, element in elements_with_includes(documents, ("teiHeader", *_ENTRIES), self._skipped, {}):
             if local_name(element) == "teiHeader":
                 self._read_header(element, base_name(name))
             else:
-                yield from self._level(element, _Inherited(), documents, name)
+                yield from self._level(element, _Inherited(), name)
 
     def _read_header(self, header: Element, file_name: str) -> None:
         reading = self._reading
@@ -95,9 +93,7 @@ class _Dictionary:
         self._defined_in = "" if not pair else self._source if "WikDict" in title else self._target
         reading.language = reading.language or self._source or None
 
-    def _level(
-        self, node: Element, above: _Inherited, documents: Documents, name: str
-    ) -> Iterator[Meaning | Variant]:
+    def _level(self, node: Element, above: _Inherited, name: str) -> Iterator[Meaning | Variant]:
         parts = _parts(node)
         words = self._words(parts, above)
         headwords = [word for role, word in words if role == "lemma"]
@@ -138,13 +134,11 @@ class _Dictionary:
         else:
             sense = Sense(
                 own_id,
-                "",
-                [],
-                here.pos,
+                pos=here.pos,
                 examples=[text for _, text in _quoted(filter(is_example, _citations(parts)))],
                 labels=list(dict.fromkeys(here.labels)),
                 word_relations=list(here.word_relations),
-                place=documents.place(name, node.sourceline),
+                place=self._reading.documents.place(name, node.sourceline),
             )
             key = f"sense {next(self._numbers)}"  # which no xml:id can be
             pointers += [Pointer("subsense_of", above.parent)] if above.parent else []
@@ -159,7 +153,7 @@ class _Dictionary:
             )
             here = replace(here, translations=(), parent=key if local_name(node) == "sense" else None)
         for child in below:
-            yield from self._level(child, here, documents, name)
+            yield from self._level(child, here, name)
 
     def _words(self, parts: _Parts, above: _Inherited) -> list[tuple[str, Text]]:
         """The level's own words, each with its role. An ending is one only in an entry for that ending."""

@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from urllib.parse import quote
 
 from semalign_neo.readers.ids import reference
 from semalign_neo.readers.kaikki.editions import without_notice
-from semalign_neo.readers.kaikki.lines import Entry, Heading, Item, Items, Linked, Meaning
+from semalign_neo.readers.kaikki.lines import Entry, Item, Items, Linked, Meaning
 from semalign_neo.readers.sense_hints import NumberedSense, senses_meant
 from semalign_neo.records import Form, Sense
 
@@ -32,15 +31,7 @@ _NOTE = re.compile(r"\[[^\]]*\]|\([^)]*\)")
 _WORD = re.compile(r"\w+")
 
 
-def entry_records(
-    word: str,
-    pos: str | None,
-    heading: Heading,
-    entry: Entry,
-    edition: str | None,
-    place: str,
-    skipped: Counter[str],
-) -> Iterator[Sense | Form]:
+def entry_records(word: str, pos: str | None, entry: Entry, skipped: Counter[str]) -> Iterator[Sense | Form]:
     numbers = []
     by_glosses: dict[tuple[str, ...], Sense] = {}
     senses = []
@@ -52,8 +43,7 @@ def entry_records(
             skipped["spelling variant" if variant else "inflection"] += 1
             forms.update({(word, item.word): None for item in _items(targets) if item.word})
         elif glosses := _glosses(meaning):
-            sense = _sense(word, pos, heading, meaning, glosses)
-            sense.place = place
+            sense = _sense(word, pos, entry, meaning, glosses)
             if parent := by_glosses.get(glosses[:-1]):
                 sense.relations.append(("subsense_of", reference(parent)))
             by_glosses[glosses] = sense
@@ -64,9 +54,7 @@ def entry_records(
     if senses:
         _share_out(entry, senses, numbers, skipped)
         forms.update({(form, word): None for form in _forms(word, entry.forms)})
-        url = edition and f"https://{edition}.wiktionary.org/wiki/{quote(word.replace(' ', '_'))}"
         for sense in senses:
-            sense.url = url
             sense.translations = _unique(sense.translations)
             if sense.word_relations:
                 sense.word_relations = [
@@ -84,7 +72,7 @@ def _glosses(meaning: Meaning) -> tuple[str, ...]:
     return tuple(filter(None, glosses)) if glosses and glosses[-1] else ()
 
 
-def _sense(word: str, pos: str | None, heading: Heading, meaning: Meaning, glosses: tuple[str, ...]) -> Sense:
+def _sense(word: str, pos: str | None, entry: Entry, meaning: Meaning, glosses: tuple[str, ...]) -> Sense:
     # A sub-sense's own gloss is the last. One that is only a note on grammar needs its parent's too.
     own = glosses[-2:] if _NOTE.fullmatch(glosses[-1]) else glosses[-1:]
     labels = [
@@ -109,7 +97,7 @@ def _sense(word: str, pos: str | None, heading: Heading, meaning: Meaning, gloss
     for link in meaning.links or ():
         target, _, anchor = "".join(link[-1:]).partition("#")
         # A foreign word's gloss links to words of the edition's language, unless the anchor says otherwise.
-        native = anchor.startswith(heading.lang or "#") or heading.lang_code == "en"
+        native = anchor.startswith(entry.lang or "#") or entry.lang_code == "en"
         # The others stand in its labels or in its parent's gloss.
         if native and target and ":" not in target and link[0] in sense.gloss:
             sense.word_relations.append(("link", target))

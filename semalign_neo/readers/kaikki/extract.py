@@ -2,18 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import islice
+from typing import Any
+from urllib.parse import quote
 
-from semalign_neo.readers.documents import Documents, Streams
-from semalign_neo.readers.ids import with_ids
+from semalign_neo.readers.documents import Documents, FileReading, Streams
 from semalign_neo.readers.kaikki.editions import edition_of
 from semalign_neo.readers.kaikki.entry import entry_records
 from semalign_neo.readers.kaikki.lines import CLUES, ENTRY, HEADING, checked, decode
 from semalign_neo.readers.languages import shortest_code
 from semalign_neo.readers.multilingual import choose_language
-from semalign_neo.readers.options import ReadOptions
 from semalign_neo.readers.pos import part_of_speech
-from semalign_neo.records import Form, Reading, Sense
+from semalign_neo.records import Form, Sense
 from semalign_neo.runtime.source import lines
 
 _LINES_FOR_LANGUAGE = 2000
@@ -22,36 +23,12 @@ _LINES_FOR_EDITION = 200
 _ADJECTIVES = ("adj_noun", "adj_verb", "adnominal")
 
 
-def read(documents: Documents, options: ReadOptions) -> Reading:
-    with documents.first() as streams:
-        sample = islice(_lines(streams, Counter()), _LINES_FOR_EDITION)
-        edition = edition_of([decode(CLUES, *line) for line in sample])
-    reading = Reading(
-        language=shortest_code(options.language) if options.language else _commonest_language(documents),
-        gloss_language=edition and shortest_code(edition),
-        licence="https://creativecommons.org/licenses/by-sa/4.0/",
-    )
-    reading.records = with_ids(_records(documents, edition, options, reading), reading.skipped)
-    return reading
-
-
-def _lines(streams: Streams, skipped: Counter[str]) -> Iterator[tuple[bytes, str, int]]:
-    for name, stream in streams:
-        for number, raw in lines(stream, name):
-            yield checked(raw, name, number, skipped), name, number
-
-
-def _commonest_language(documents: Documents) -> str | None:
-    with documents.first() as streams:
-        sample = islice(_lines(streams, Counter()), _LINES_FOR_LANGUAGE)
-        codes = [decode(HEADING, *line).lang_code for line in sample]
-    return choose_language(Counter(sorted(map(shortest_code, filter(None, codes)))), None, documents)
-
-
-def _records(
-    documents: Documents, edition: str | None, options: ReadOptions, reading: Reading
-) -> Iterator[Sense | Form]:
-    skipped, wanted = reading.skipped, options.wanted
+def records(reading: FileReading) -> Iterator[Sense | Form]:
+    documents, skipped, wanted = reading.documents, reading.skipped, reading.options.wanted
+    edition = edition_of(_sample(documents, CLUES, _LINES_FOR_EDITION))
+    reading.language = reading.options.language or _commonest_language(reading)
+    reading.gloss_language = edition and shortest_code(edition)
+    reading.licence = "https://creativecommons.org/licenses/by-sa/4.0/"
     languages: Counter[str] = Counter()
     for line, name, number in _lines(documents.streams(), skipped):
         heading = decode(HEADING, line, name, number)
@@ -72,11 +49,30 @@ def _records(
         elif wanted and not wanted(word):
             skipped["lemma not wanted"] += 1
         else:
-            entry = decode(ENTRY, line, name, number)
-            if pos or heading.pos in (None, "", "unknown"):
-                place = documents.place(name, number)
-                yield from entry_records(word, pos, heading, entry, edition, place, skipped)
-            else:
+            entry, place = decode(ENTRY, line, name, number), documents.place(name, number)
+            if not pos and heading.pos not in (None, "", "unknown"):
                 skipped["other part of speech"] += len(entry.senses or ()) or 1
-    if reading.language:
-        choose_language(languages, reading.language, documents)  # refuses one that no entry has
+                continue
+            url = edition and f"https://{edition}.wiktionary.org/wiki/{quote(word.replace(' ', '_'))}"
+            for record in entry_records(word, pos, entry, skipped):
+                if isinstance(record, Sense):
+                    record.url, record.place = url, place
+                yield record
+    if reading.options.language:
+        choose_language(languages, reading)  # refuses one that no entry has
+
+
+def _lines(streams: Streams, skipped: Counter[str]) -> Iterator[tuple[bytes, str, int]]:
+    for name, stream in streams:
+        for number, raw in lines(stream, name):
+            yield checked(raw, name, number, skipped), name, number
+
+
+def _sample(documents: Documents, decoder: Any, size: int) -> list[Any]:
+    with closing(documents.streams(quiet=True)) as streams:
+        return [decode(decoder, *line) for line in islice(_lines(streams, Counter()), size)]
+
+
+def _commonest_language(reading: FileReading) -> str | None:
+    codes = (heading.lang_code for heading in _sample(reading.documents, HEADING, _LINES_FOR_LANGUAGE))
+    return choose_language(Counter(sorted(map(shortest_code, filter(None, codes)))), reading)

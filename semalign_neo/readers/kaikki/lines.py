@@ -67,6 +67,8 @@ class Meaning(Linked, gc=False):
 
 
 class Entry(Linked, gc=False):
+    lang: str | None = None
+    lang_code: str | None = None
     senses: list[Meaning] | None = None
     forms: Items = None
 
@@ -76,7 +78,6 @@ class Heading(Struct, gc=False):
 
     word: str | None = None
     pos: str | None = None
-    lang: str | None = None
     lang_code: str | None = None
     title: str | None = None
     redirect: str | None = None

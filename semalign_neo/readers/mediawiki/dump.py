@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from urllib.parse import quote
 
 from semalign_neo.errors import InputError
-from semalign_neo.readers.documents import Documents
+from semalign_neo.readers.documents import Documents, FileReading
 from semalign_neo.readers.languages import shortest_code
 from semalign_neo.readers.xml import XML_LANG, Element, elements
 from semalign_neo.runtime.machine import cores
@@ -53,40 +53,36 @@ class Page(NamedTuple):
     line: int
 
 
-def site_of(documents: Documents) -> Site:
-    """The wiki of which all the files are parts."""
-    sites: dict[str, Site] = {}
-    for name, stream in documents.streams(quiet=True):
+def site_of(reading: FileReading, project: str) -> Site:
+    """The wiki of which all the files are parts. The date in their names is the only version that a dump has."""
+    sites, dates = {}, {}
+    for name, stream in reading.documents.streams(quiet=True):
         info = next(elements(stream, name, ("siteinfo", "page"), Counter()), None)
         sites[name] = Site() if info is None else _site(info)
+        if date := re.search(r"-(20\d\d)-?(\d\d)-?(\d\d)-", base_name(name)):
+            dates["-".join(date.groups())] = name
     (first_name, site), *others = sites.items()
     for name, other in others:
         if (other.address, other.language) != (site.address, site.language):
             raise InputError(
                 f"{first_name} and {name} are exports of different wikis. Import each by itself."
             )
-    return site
-
-
-def dump_date(documents: Documents) -> str | None:
-    """The date in the names of a dump's files, which is the only version it has."""
-    dates = {}
-    for name, _ in documents.streams(quiet=True):
-        if date := re.search(r"-(20\d\d)-?(\d\d)-?(\d\d)-", base_name(name)):
-            dates["-".join(date.groups())] = name
+    if site.project not in ("", project):
+        raise InputError(
+            f"{reading.documents}, line 1: this is a {site.project.title()}. Import it with `kind` {site.project}."
+        )
     if len(dates) > 1:
         raise InputError(
             f"{' and '.join(dates.values())} are dumps of different days. Give the parts of one."
         )
-    return next(iter(dates), None)
+    reading.version = next(iter(dates), None)
+    return site
 
 
-def parsed_articles(
-    documents: Documents, site: Site, parse: Callable[[Page], _Parsed], skipped: Counter[str]
-) -> Generator[_Parsed, None, None]:
+def parsed_articles(reading: FileReading, site: Site, parse: Callable[[Page], _Parsed]) -> Iterator[_Parsed]:
     """`parse` of the last revision of each page in the main namespace, in order. It must pickle."""
-    for parsed, reasons in _on_all_cores(partial(_parse_excerpt, site, parse), _excerpts(documents)):
-        skipped.update(reasons)
+    for parsed, reasons in _on_all_cores(partial(_parse_excerpt, site, parse), _excerpts(reading.documents)):
+        reading.skipped.update(reasons)
         yield from parsed
 
 

@@ -1,21 +1,17 @@
 """Wikipedia as MediaWiki XML. A redirect may come long after its target, so pages wait on disk."""
 
 import re
-import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import msgspec
 
-from semalign_neo.errors import InputError, SemAlignError
-from semalign_neo.readers.documents import Documents
-from semalign_neo.readers.languages import shortest_code
-from semalign_neo.readers.mediawiki.dump import LICENCE, Page, Site, dump_date, parsed_articles, site_of
+from semalign_neo.readers.documents import FileReading
+from semalign_neo.readers.mediawiki.dump import LICENCE, Page, Site, parsed_articles, site_of
 from semalign_neo.readers.mediawiki.wikipedia_page import parse
-from semalign_neo.readers.options import ReadOptions
-from semalign_neo.readers.scratch import scratch
-from semalign_neo.records import Reading, Sense
+from semalign_neo.readers.scratch import Scratch, scratch
+from semalign_neo.records import Sense
 from semalign_neo.runtime.progress import progress, warn
 
 _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
@@ -57,37 +53,20 @@ _LINKS = """
 _LEMMAS = "SELECT lemma, rank FROM names WHERE n = ? ORDER BY own DESC, nearness, lemma"
 
 
-def read(documents: Documents, options: ReadOptions) -> Reading:
-    site = site_of(documents)
-    if site.project == "wiktionary":
-        raise InputError(f"{documents}, line 1: this is a Wiktionary. Import it with `kind` wiktionary.")
-    language = shortest_code(options.language) if options.language else site.language
+def records(reading: FileReading) -> Iterator[Sense]:
+    site, wanted = site_of(reading, "wikipedia"), reading.options.wanted
+    reading.language = language = reading.options.language or site.language
+    reading.licence = LICENCE if site.project else None
     if site.language not in (None, language):
-        warn(f"{documents} says that its language is {site.language!r}. Taking {language!r}, as given.")
-    reading = Reading(
-        language=language, version=dump_date(documents), licence=LICENCE if site.project else None
-    )
-    reading.records = _records(documents, site, options.wanted, reading.skipped)
-    return reading
-
-
-def _records(
-    documents: Documents, site: Site, wanted: Callable[[str], bool] | None, skipped: Counter[str]
-) -> Iterator[Sense]:
-    try:
-        with scratch(_TABLES) as disk:
-            disk.create_function("lemma", 1, _lemma, deterministic=True)
-            disk.create_function("wanted", 1, wanted or bool)
-            _spool(documents, site, disk, skipped)
-            disk.executescript(_NAMES + _KEEP_WANTED.format(wanted is not None))
-            yield from _senses(disk, skipped)
-    except sqlite3.OperationalError as error:
-        if "user-defined function" in str(error):  # how SQLite passes on a Ctrl-C in `lemma` or `wanted`
-            raise KeyboardInterrupt from error
-        raise SemAlignError(
-            f"The pages of {documents} cannot be kept in a temporary file ({error}). "
-            "Free some space, or set TMPDIR to a folder on a larger disk."
-        ) from error
+        warn(
+            f"{reading.documents} says that its language is {site.language!r}. Taking {language!r}, as given."
+        )
+    with scratch(_TABLES) as disk:
+        disk.create_function("lemma", 1, _lemma, deterministic=True)
+        disk.create_function("wanted", 1, wanted or bool)
+        _spool(reading, site, disk)
+        disk.executescript(_NAMES + _KEEP_WANTED.format(wanted is not None))
+        yield from _senses(disk, reading.skipped)
 
 
 def _lemma(title: str) -> str:
@@ -105,21 +84,21 @@ def _packed(site: Site, page: Page) -> tuple[str, str, list[str], bytes]:
     return kind, page.title, [], msgspec.msgpack.encode(sense)
 
 
-def _spool(documents: Documents, site: Site, disk: sqlite3.Connection, skipped: Counter[str]) -> None:
-    for kind, title, links, body in parsed_articles(documents, site, partial(_packed, site), skipped):
+def _spool(reading: FileReading, site: Site, disk: Scratch) -> None:
+    for kind, title, links, body in parsed_articles(reading, site, partial(_packed, site)):
         if body:
-            disk.execute("INSERT INTO pages VALUES (NULL, ?, ?)", (title, body))
+            disk.add("pages", None, title, body)
         elif kind == "redirect":
-            skipped["redirect (a lemma of its target)"] += 1
+            reading.skipped["redirect (a lemma of its target)"] += 1
             disk.executemany("REPLACE INTO redirects VALUES (?, ?)", [(title, target) for target in links])
         elif kind == "disambiguation":
-            skipped["disambiguation page"] += 1
+            reading.skipped["disambiguation page"] += 1
             disk.executemany("INSERT INTO choices VALUES (?, ?)", [(title, target) for target in links])
         else:
-            skipped["no gloss"] += 1
+            reading.skipped["no gloss"] += 1
 
 
-def _senses(disk: sqlite3.Connection, skipped: Counter[str]) -> Iterator[Sense]:
+def _senses(disk: Scratch, skipped: Counter[str]) -> Iterator[Sense]:
     decode = msgspec.msgpack.Decoder(Sense).decode
     total, unwanted = disk.execute("SELECT count(*), (SELECT count(*) FROM unwanted) FROM pages").fetchone()
     if unwanted:

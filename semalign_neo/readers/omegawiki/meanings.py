@@ -1,17 +1,15 @@
 """OmegaWiki's mysqldump. A DefinedMeaning is a sense; its expressions in one language are the lemmas."""
 
-import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 
 from semalign_neo.errors import InputError
-from semalign_neo.readers.documents import Documents
+from semalign_neo.readers.documents import Documents, FileReading
 from semalign_neo.readers.languages import shortest_code
 from semalign_neo.readers.omegawiki.mysqldump import rows
-from semalign_neo.readers.options import ReadOptions
 from semalign_neo.readers.pos import part_of_speech
-from semalign_neo.readers.scratch import scratch
-from semalign_neo.records import Reading, Sense
+from semalign_neo.readers.scratch import Scratch, scratch
+from semalign_neo.records import Sense
 
 # The columns that matter. Each table is looked up by its first.
 _TABLES = {
@@ -39,23 +37,21 @@ _DEFINING_LABEL = """
     SELECT spelling FROM uw_defined_meaning JOIN uw_expression USING (expression_id)
     WHERE defined_meaning_id = ?
 """
+_MEANINGS = """
+    SELECT DISTINCT defined_meaning_id, meaning_text_tcid FROM uw_defined_meaning
+    WHERE defined_meaning_id NOT NULL ORDER BY rowid
+"""
 _OPTIONS = """
     SELECT option_id, option_mid, attribute_mid
     FROM uw_option_attribute_options LEFT JOIN uw_class_attributes ON object_id = attribute_id
 """
 
 
-def read(documents: Documents, options: ReadOptions) -> Reading:
-    language = shortest_code(options.language or "en")
-    reading = Reading(language=language, licence="https://creativecommons.org/publicdomain/zero/1.0/")
-    reading.records = _senses(documents, language, reading.skipped)
-    return reading
-
-
-def _senses(documents: Documents, language: str, skipped: Counter[str]) -> Iterator[Sense]:
-    with scratch(
-        "".join(f"CREATE TABLE {name} ({', '.join(each)});" for name, each in _TABLES.items())
-    ) as disk:
+def records(reading: FileReading) -> Iterator[Sense]:
+    documents, skipped = reading.documents, reading.skipped
+    reading.language = language = reading.options.language or "en"
+    reading.licence = "https://creativecommons.org/publicdomain/zero/1.0/"
+    with scratch() as disk:
         _stage(documents, disk, skipped)
         dump = _Dump(disk, language)
         if language not in dump.codes.values():
@@ -63,10 +59,7 @@ def _senses(documents: Documents, language: str, skipped: Counter[str]) -> Itera
             raise InputError(
                 f"{documents} has no language {language!r}. Set `language` to a code such as: {found}."
             )
-        meanings = "SELECT DISTINCT defined_meaning_id, meaning_text_tcid FROM uw_defined_meaning"
-        for meaning, definition in disk.execute(
-            f"{meanings} WHERE defined_meaning_id NOT NULL ORDER BY rowid"
-        ):
+        for meaning, definition in disk.execute(_MEANINGS):
             sense = dump.sense(meaning, definition)
             if sense.lemmas and sense.gloss:
                 yield sense
@@ -74,57 +67,54 @@ def _senses(documents: Documents, language: str, skipped: Counter[str]) -> Itera
                 skipped["no gloss" if sense.lemmas else "no word in the language"] += 1
 
 
-def _stage(documents: Documents, disk: sqlite3.Connection, skipped: Counter[str]) -> None:
+def _stage(documents: Documents, disk: Scratch, skipped: Counter[str]) -> None:
     wanted = {table: [*columns, "remove_transaction_id"] for table, columns in _TABLES.items()}
-    inserts = {
-        name: f"INSERT INTO {name} VALUES ({','.join('?' * len(each))})" for name, each in _TABLES.items()
-    }
+    for table, columns in _TABLES.items():
+        disk.execute(f"CREATE TABLE {table} ({', '.join(columns)})")
     for name, stream in documents.streams():
         for table, row in rows(stream, name, wanted, skipped):
             if row.pop() is None:
-                disk.execute(inserts[table], row)
+                disk.add(table, *row)
             else:
                 skipped["removed row"] += 1
-    if empty := [table for table in _NEEDED if not disk.execute(f"SELECT 1 FROM {table}").fetchone()]:
+    if empty := [table for table in _NEEDED if not disk.value(f"SELECT 1 FROM {table}")]:
         raise InputError(f"{documents} has no rows in {', '.join(empty)}. Give a whole dump of OmegaWiki.")
     for table, columns in _TABLES.items():
         disk.execute(f"CREATE INDEX by_{table} ON {table} ({columns[0]})")
 
 
 class _Dump:
-    def __init__(self, disk: sqlite3.Connection, language: str) -> None:
-        self._ask, self._language = disk.execute, language
+    def __init__(self, disk: Scratch, language: str) -> None:
+        self._disk, self._language = disk, language
         self.codes = {
             number: shortest_code(next(filter(None, codes)))
-            for number, *codes in self._ask("SELECT * FROM language")
+            for number, *codes in disk.rows("SELECT * FROM language")
             if any(codes)
         }
-        types = self._ask("SELECT DISTINCT relationtype_mid FROM uw_meaning_relations")
+        types = disk.rows("SELECT DISTINCT relationtype_mid FROM uw_meaning_relations")
         self._types = {number: self._name(number) or "related" for (number,) in types}
-        self._parts_of_speech = {
+        self._pos = {
             option: part_of_speech(self._name(value))
-            for option, value, attribute in self._ask(_OPTIONS)
+            for option, value, attribute in disk.rows(_OPTIONS)
             if self._name(attribute).lower() in ("part of speech", "")
         }
 
     def sense(self, meaning: str, definition: str | None) -> Sense:
         words: dict[bool, dict[str, None]] = {True: {}, False: {}}
         votes: dict[bool, Counter[str | None]] = {True: Counter(), False: Counter()}
-        for spelling, language, syntrans in self._ask(_EXPRESSIONS, (meaning,)):
+        for spelling, language, syntrans in self._disk.rows(_EXPRESSIONS, meaning):
             if code := self.codes.get(language):
                 own = code == self._language
                 words[own][spelling.strip() if own else f"{code}:{spelling.strip()}"] = None
-                values = self._ask(
-                    "SELECT option_id FROM uw_option_attribute_values WHERE object_id = ?", (syntrans,)
+                options = self._disk.rows(
+                    "SELECT option_id FROM uw_option_attribute_values WHERE object_id = ?", syntrans
                 )
-                votes[own].update(
-                    self._parts_of_speech[each] for (each,) in values if each in self._parts_of_speech
-                )
+                votes[own].update(self._pos[option] for (option,) in options if option in self._pos)
         # Few words are marked, so a translation's mark will do. Marks that disagree leave it open.
         marks = votes[True] or votes[False]
-        glosses = self._ask(_DEFINITIONS, (definition,))
+        glosses = self._disk.rows(_DEFINITIONS, definition)
         gloss = next((text for text, language in glosses if self.codes.get(language) == self._language), "")
-        relations = self._ask("SELECT * FROM uw_meaning_relations WHERE meaning1_mid = ?", (meaning,))
+        relations = self._disk.rows("SELECT * FROM uw_meaning_relations WHERE meaning1_mid = ?", meaning)
         return Sense(
             id=meaning,
             gloss=" ".join(gloss.split()),
@@ -137,7 +127,7 @@ class _Dump:
 
     def _name(self, meaning: str | None) -> str:
         """What a relation type, an attribute or its value is called, in English if possible."""
-        words = self._ask(_EXPRESSIONS, (meaning,))
+        words = self._disk.rows(_EXPRESSIONS, meaning)
         english = [spelling for spelling, language, _ in words if self.codes.get(language) == "en"]
-        label = (self._ask(_DEFINING_LABEL, (meaning,)).fetchone() or [""])[0] or ""
+        label = self._disk.value(_DEFINING_LABEL, meaning) or ""
         return label if label in english or not english else english[0]

@@ -4,14 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from semalign_neo.errors import InputError
-from semalign_neo.readers.documents import Documents
-from semalign_neo.readers.ids import with_ids
+from semalign_neo.readers.documents import FileReading
 from semalign_neo.readers.multilingual import Text, choose_gloss_language, choose_language, gloss_of
-from semalign_neo.readers.options import ReadOptions
 from semalign_neo.readers.pos import part_of_speech
 from semalign_neo.readers.rdf import dbnary
 from semalign_neo.readers.rdf.dbnary import TRANSLATION
-from semalign_neo.readers.rdf.triples import Triples, absolute_iri, identifier, local_name
+from semalign_neo.readers.rdf.triples import Triples, absolute_iri, identifier
 from semalign_neo.readers.scratch import scratch
 from semalign_neo.records import Form, Reading, Sense
 
@@ -38,34 +36,29 @@ _INDEXES = """
     CREATE INDEX by_node ON members (node);
     CREATE INDEX links_by_node ON dbnary_links (node);
 """
+_MEMBERS = "SELECT node, entry, lemma, language, rank FROM members WHERE meaning = ? ORDER BY n"
 _LANGUAGES = """
     SELECT language, count(*) FROM triples WHERE property IN ('writtenRep', 'lemma') AND language != ''
     GROUP BY language ORDER BY min(rowid)
 """
 
 
-def read(documents: Documents, options: ReadOptions) -> Reading:
-    reading = Reading()
-    reading.records = with_ids(_records(documents, options, reading), reading.skipped)
-    return reading
-
-
-def _records(documents: Documents, options: ReadOptions, reading: Reading) -> Iterator[Sense | Form]:
+def records(reading: FileReading) -> Iterator[Sense | Form]:
     with scratch(_SCHEMA) as disk:
-        graph = Triples(documents, disk)
+        graph = Triples(reading.documents, disk)
         if not any(graph.subjects(*_ENTRY)) and any(graph.subjects("prefLabel")):
             raise InputError(
-                f"{documents} holds SKOS concepts, not OntoLex entries. Import it with `kind` skos."
+                f"{reading.documents} holds SKOS concepts, not OntoLex entries. Import it with `kind` skos."
             )
-        tagged = dict(disk.execute(_LANGUAGES))
-        reading.language = choose_language(tagged, options.language, documents) or next(
-            filter(None, map(graph.declared_language, graph.subjects("language"))), None
-        )
+        declared = filter(None, map(graph.declared_language, graph.subjects("language")))
+        reading.language = choose_language(dict(disk.rows(_LANGUAGES)), reading) or next(declared, None)
         graph.describe(reading)
         defined_in: Counter[str] = Counter()
         for entry in graph.subjects(*_ENTRY):
             yield from _entry(graph, entry, defined_in, reading)
-        reading.gloss_language = choose_gloss_language(defined_in, reading.language, options.gloss_language)
+        reading.gloss_language = choose_gloss_language(
+            defined_in, reading.language, reading.options.gloss_language
+        )
         disk.executescript(_INDEXES)
         for (meaning,) in disk.execute("SELECT meaning FROM members GROUP BY meaning ORDER BY min(n)"):
             yield from _sense(graph, meaning, reading)
@@ -82,9 +75,9 @@ def _headwords(graph: Triples, entry: str) -> list[Text]:
 
 def _pos(graph: Triples, *nodes: str) -> str | None:
     for node in nodes:
-        stated = graph.names(node, "partOfSpeech", "dbnary:partOfSpeech", "lexicalCategory")
-        for name in stated or graph.names(node, "type"):
-            if pos := _WIKIDATA_POS.get(local_name(name)) or part_of_speech(local_name(name)):
+        stated = graph.local_names(node, "partOfSpeech", "dbnary:partOfSpeech", "lexicalCategory")
+        for name in stated or graph.local_names(node, "type"):
+            if pos := _WIKIDATA_POS.get(name) or part_of_speech(name):
                 return pos
     return None
 
@@ -106,22 +99,16 @@ def _entry(graph: Triples, entry: str, defined_in: Counter[str], reading: Readin
         meanings[entry] = entry
     if not words or not meanings:
         reading.skipped["no gloss" if words else "no lemma"] += 1
-    graph.disk.executemany(
-        "INSERT INTO members VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-        [
-            (meaning, node, entry, word.text, word.language, rank)
-            for rank, (meaning, node) in enumerate(meanings.items(), 1)
-            for word in words
-        ],
-    )
+    for rank, (meaning, node) in enumerate(meanings.items(), 1):
+        for word in words:
+            graph.disk.add("members", None, meaning, node, entry, word.text, word.language, rank)
     if own := [word.text for word in words if word.language in ("", reading.language)]:
         for meaning in meanings:
             defined_in.update(
                 dict.fromkeys((text.language for text in graph.texts(meaning, *_DEFINITION)), 1)
             )
-        graph.disk.executemany(
-            "INSERT INTO dbnary_links VALUES (?, ?, ?)", list(dbnary.links(graph, entry, senses))
-        )
+        for link in dbnary.links(graph, entry, senses):
+            graph.disk.add("dbnary_links", *link)
         for form in dict.fromkeys(_written(graph, entry, "otherForm", "lexicalForm")):
             if form.text != own[0]:
                 yield Form(form.text, own[0], _pos(graph, entry))
@@ -129,9 +116,7 @@ def _entry(graph: Triples, entry: str, defined_in: Counter[str], reading: Readin
 
 def _sense(graph: Triples, meaning: str, reading: Reading) -> Iterator[Sense]:
     own_codes = ("", reading.language)
-    members = graph.disk.execute(
-        "SELECT node, entry, lemma, language, rank FROM members WHERE meaning = ? ORDER BY n", (meaning,)
-    ).fetchall()
+    members = graph.disk.rows(_MEMBERS, meaning)
     own = [(node, entry, lemma, rank) for node, entry, lemma, code, rank in members if code in own_codes]
     definitions = graph.texts(meaning, *_DEFINITION)
     if not own or not definitions:
@@ -150,7 +135,7 @@ def _sense(graph: Triples, meaning: str, reading: Reading) -> Iterator[Sense]:
         labels=[label for node in nodes for label in graph.labels(node, reading.language)],
         translations=[f"{code}:{lemma}" for _, _, lemma, code, _ in members if code not in own_codes],
         url=absolute_iri(meaning),
-        ili=next(map(local_name, graph.names(meaning, "ili")), None),
+        ili=next(iter(graph.local_names(meaning, "ili")), None),
         place=f"entry {identifier(entries[0]) or own[0][2]}",
     )
     for node in dict.fromkeys([*nodes, *entries]):
@@ -163,25 +148,22 @@ def _relate(graph: Triples, node: str, sense: Sense, language: str | None) -> No
     """Add the relations stated directly, those that are nodes with a source and a target, and DBnary's."""
     stated = [(_RELATIONS[value.property], value) for value in graph.values(node, *_RELATIONS)]
     for relation in graph.names(node, "sourceOf"):
-        category = next(map(local_name, graph.names(relation, "category")), "related")
-        type_ = TRANSLATION if "Translation" in graph.types(relation) else _RELATIONS.get(category, category)
+        category = next(iter(graph.local_names(relation, "category")), "related")
+        is_translation = "Translation" in graph.local_names(relation, "type")
+        type_ = TRANSLATION if is_translation else _RELATIONS.get(category, category)
         stated += [(type_, value) for value in graph.values(relation, "target")]
     for type_, value in stated:
         literal = [Text(value.language, value.text)] if value.literal else []
         _attach(graph, sense, type_, value.text, literal, language)
-    links = graph.disk.execute("SELECT type, target FROM dbnary_links WHERE node = ?", (node,))
-    for type_, target in links.fetchall():
+    for type_, target in graph.disk.rows("SELECT type, target FROM dbnary_links WHERE node = ?", node):
         if type_ == TRANSLATION:
             sense.translations.append(target)
         elif _headwords(graph, target) or _members(graph, target):
             _attach(graph, sense, type_, target, [], language)
         else:
-            described = [
-                word for entry in graph.names(target, "dbnary:describes") for word in _headwords(graph, entry)
-            ]
-            sense.word_relations.append(
-                (type_, described[0].text if described else dbnary.page_title(target))
-            )
+            entries = graph.names(target, "dbnary:describes")
+            described = (word.text for entry in entries for word in _headwords(graph, entry))
+            sense.word_relations.append((type_, next(described, dbnary.page_title(target))))
 
 
 def _attach(
@@ -200,6 +182,4 @@ def _attach(
 
 
 def _members(graph: Triples, node: str) -> list[tuple[str, str, str]]:
-    return graph.disk.execute(
-        "SELECT meaning, language, lemma FROM members WHERE node = ?", (node,)
-    ).fetchall()
+    return graph.disk.rows("SELECT meaning, language, lemma FROM members WHERE node = ?", node)

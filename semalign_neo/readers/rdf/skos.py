@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from semalign_neo.errors import InputError
-from semalign_neo.readers.documents import Documents
+from semalign_neo.readers.documents import FileReading
 from semalign_neo.readers.languages import language_of_tag
 from semalign_neo.readers.multilingual import Meaning, Pointer, Variant, in_one_language
-from semalign_neo.readers.options import ReadOptions
 from semalign_neo.readers.pos import part_of_speech
-from semalign_neo.readers.rdf.triples import Triples, absolute_iri, identifier, local_name
+from semalign_neo.readers.rdf.triples import Triples, absolute_iri, identifier
 from semalign_neo.readers.scratch import scratch
-from semalign_neo.records import Reading, Sense
+from semalign_neo.records import Record, Sense
 
 _DEFINITIONS = ("definition", "scopeNote", "description", "comment")  # by preference, in each language
 _RELATIONS = {
@@ -22,20 +21,20 @@ _RELATIONS = {
 _NOT_CONCEPTS = {"ConceptScheme", "Collection", "OrderedCollection", "ConceptGroup", "ThesaurusArray"}
 
 
-def read(documents: Documents, options: ReadOptions) -> Reading:
-    reading = Reading(language="en")  # triples have no order to settle a tie
-    return in_one_language(_items(documents, options, reading), documents, options, reading)
+def records(reading: FileReading) -> Iterator[Record]:
+    reading.language = "en"  # triples have no order to settle a tie
+    return in_one_language(_items(reading), reading)
 
 
-def _items(documents: Documents, options: ReadOptions, reading: Reading) -> Iterator[Meaning | Variant]:
-    with scratch("") as disk:
-        graph = Triples(documents, disk)
+def _items(reading: FileReading) -> Iterator[Meaning | Variant]:
+    with scratch() as disk:
+        graph = Triples(reading.documents, disk)
         graph.describe(reading)
         concepts = 0
         for node in graph.subjects("type", "prefLabel"):
             if not _is_concept(graph, node):
                 continue
-            meaning = _meaning(graph, node, language_of_tag(options.language) or "en")
+            meaning = _meaning(graph, node, language_of_tag(reading.options.language) or "en")
             concepts += bool(meaning.terms)
             if _is_deprecated(graph, node):
                 reading.skipped["deprecated concept"] += 1
@@ -46,13 +45,13 @@ def _items(documents: Documents, options: ReadOptions, reading: Reading) -> Iter
                 yield from (Variant(form, key=meaning.keys[0]) for form in graph.texts(node, "hiddenLabel"))
         if not concepts and any(graph.subjects("canonicalForm", "lemma", "sense")):
             raise InputError(
-                f"{documents} holds OntoLex entries, not SKOS concepts. Import it with `kind` ontolex."
+                f"{reading.documents} holds OntoLex entries, not SKOS concepts. Import it with `kind` ontolex."
             )
 
 
 def _is_concept(graph: Triples, node: str) -> bool:
     """Many thesauri give their concepts a class of their own, or none."""
-    types = graph.types(node)
+    types = set(graph.local_names(node, "type"))
     if "Concept" in types:
         return True
     is_placed = bool(graph.values(node, "inScheme", "topConceptOf", *_RELATIONS))
@@ -61,17 +60,15 @@ def _is_concept(graph: Triples, node: str) -> bool:
 
 def _is_deprecated(graph: Triples, node: str) -> bool:
     """In OWL's way, or in that of the European Union's vocabularies."""
-    statuses = {local_name(status).lower() for status in graph.names(node, "status")}
+    statuses = map(str.lower, graph.local_names(node, "status"))
     return "deprecated" in statuses or bool({"true", "1"} & set(graph.names(node, "deprecated")))
 
 
 def _meaning(graph: Triples, node: str, label_language: str) -> Meaning:
-    marks = (part_of_speech(local_name(name)) for name in graph.names(node, "partOfSpeech"))
+    marks = map(part_of_speech, graph.local_names(node, "partOfSpeech"))
     sense = Sense(
         identifier(node),
-        "",
-        [],
-        next(marks, None),
+        pos=next(marks, None),
         labels=graph.labels(node, label_language),
         url=absolute_iri(node),
         place=f"concept {identifier(node)}".strip(),

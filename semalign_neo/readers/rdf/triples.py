@@ -1,11 +1,9 @@
 """RDF as triples to look up. They come in any order, so they wait on disk."""
 
-import sqlite3
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-import msgspec
 import pyoxigraph
 
 from semalign_neo.readers.documents import Documents
@@ -13,6 +11,7 @@ from semalign_neo.readers.languages import language_of_tag
 from semalign_neo.readers.markup import shown_text
 from semalign_neo.readers.multilingual import Text
 from semalign_neo.readers.rdf.syntaxes import BASE, statements
+from semalign_neo.readers.scratch import Scratch
 from semalign_neo.records import Reading
 
 _INVERSES = {
@@ -54,7 +53,7 @@ def absolute_iri(node: str) -> str | None:
 class Triples:
     """Properties go by local name, as vocabularies come in versions."""
 
-    def __init__(self, documents: Documents, disk: sqlite3.Connection) -> None:
+    def __init__(self, documents: Documents, disk: Scratch) -> None:
         self.disk = disk
         self._about = lru_cache(maxsize=1024)(self._fetch)
         disk.execute("CREATE TABLE triples (subject, property, text, language, literal)")
@@ -63,12 +62,11 @@ class Triples:
 
     def subjects(self, *properties: str) -> Iterator[str]:
         """The nodes that have any of these, in the order of the file."""
-        rows = self.disk.execute(
-            "SELECT subject FROM triples WHERE property IN (SELECT value FROM json_each(?)) "
-            "GROUP BY +subject ORDER BY min(rowid)",
-            (msgspec.json.encode(properties).decode(),),
+        wanted = ", ".join("?" * len(properties))
+        query = (
+            f"SELECT subject FROM triples WHERE property IN ({wanted}) GROUP BY +subject ORDER BY min(rowid)"
         )
-        return (subject for (subject,) in rows)
+        return (subject for (subject,) in self.disk.execute(query, properties))
 
     def values(self, node: str, *properties: str) -> list[Value]:
         about = self._about(node)
@@ -77,8 +75,8 @@ class Triples:
     def names(self, node: str, *properties: str) -> list[str]:
         return [value.text for value in self.values(node, *properties)]
 
-    def types(self, node: str) -> set[str]:
-        return set(map(local_name, self.names(node, "type")))
+    def local_names(self, node: str, *properties: str) -> list[str]:
+        return [local_name(value.text) for value in self.values(node, *properties)]
 
     def texts(self, node: str, *properties: str) -> list[Text]:
         """The literals that are not empty, whether given at once or as the value of a node."""
@@ -96,35 +94,31 @@ class Triples:
         """Its subjects and notes on usage, in words."""
         labels = []
         for value in self.values(node, "usage", "subject", "domain", "register"):
-            names = self.texts(value.text, "value", "label", "prefLabel")
-            names.sort(key=lambda name: name.language != language)
-            labels.append(
-                value.text
-                if value.literal
-                else names[0].text
-                if names
-                else local_name(identifier(value.text))
-            )
+            if value.literal:
+                labels.append(value.text)
+            elif names := self.texts(value.text, "value", "label", "prefLabel"):
+                labels.append(min(names, key=lambda name: name.language != language).text)
+            else:
+                labels.append(local_name(identifier(value.text)))
         return list(filter(None, labels))
 
     def declared_language(self, node: str) -> str | None:
         """By a tag, or an IRI that ends in one. Wikidata's items for languages do not."""
-        tags = (language_of_tag(local_name(name)) for name in self.names(node, "language"))
+        tags = map(language_of_tag, self.local_names(node, "language"))
         return next((tag for tag in tags if tag.isalpha()), None)
 
     def describe(self, reading: Reading) -> None:
         """Take the licence and version of the whole resource."""
         for node in self.subjects("license", "rights", "versionInfo", "hasVersion"):
             is_in_language = self.declared_language(node) in (None, reading.language)
-            types = self.types(node)
+            types = set(self.local_names(node, "type"))
             if "ConceptScheme" in types or (types & _WHOLE_RESOURCES and is_in_language):
-                licences = [
+                licences = (
                     name for name in self.names(node, "license", "rights") if not name.startswith("_:")
-                ]
-                reading.licence = reading.licence or next(iter(licences), None)
-                reading.version = reading.version or next(
-                    iter(self.names(node, "versionInfo", "hasVersion")), None
                 )
+                versions = iter(self.names(node, "versionInfo", "hasVersion"))
+                reading.licence = reading.licence or next(licences, None)
+                reading.version = reading.version or next(versions, None)
 
     def _fetch(self, node: str) -> dict[str, dict[Value, None]]:
         about: dict[str, dict[Value, None]] = {}

@@ -1,6 +1,5 @@
 """The Princeton Gloss Corpus: the sense that each word of a WordNet definition has."""
 
-import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,13 +9,13 @@ import msgspec
 from semalign_neo.errors import InputError
 from semalign_neo.readers.documents import Documents
 from semalign_neo.readers.formats import GLOSS_CORPUS
-from semalign_neo.readers.scratch import scratch
+from semalign_neo.readers.scratch import Scratch, scratch
 from semalign_neo.readers.xml import elements
 from semalign_neo.records import Record, Sense
 
 # Synsets are matched by sense key, since offsets differ between builds of WordNet.
 _SCHEMA = """
-    CREATE TABLE senses (id TEXT, body BLOB);
+    CREATE TABLE senses (body BLOB);
     CREATE TABLE keys (key TEXT PRIMARY KEY, id TEXT) WITHOUT ROWID;
     CREATE TABLE tags (id TEXT, word TEXT, target TEXT);
     CREATE INDEX by_id ON tags (id);
@@ -29,27 +28,25 @@ def with_gloss_tags(records: Iterable[Record], corpus: Path, skipped: Counter[st
             if not isinstance(record, Sense):
                 yield record
                 continue
-            disk.execute("INSERT INTO senses VALUES (?, ?)", (record.id, msgspec.msgpack.encode(record)))
-            keys = [(_plain(key), record.id) for key in record.sense_keys]
-            disk.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", keys)
+            disk.add("senses", msgspec.msgpack.encode(record))
+            for key in record.sense_keys:
+                disk.add("keys", _plain(key), record.id)
         disk.executemany("INSERT INTO tags VALUES (?, ?, ?)", _tags(corpus, disk, skipped))
-        if not disk.execute("SELECT 1 FROM tags").fetchone():
+        if not disk.value("SELECT 1 FROM tags"):
             raise InputError(
                 f"{corpus} tags no gloss of this wordnet. Give the Gloss Corpus's archive or folder, "
                 "and a wordnet that has Princeton's sense keys."
             )
-        for sense_id, body in disk.execute("SELECT * FROM senses"):
+        for (body,) in disk.execute("SELECT * FROM senses"):
             sense = msgspec.msgpack.decode(body, type=Sense)
-            tags = disk.execute("SELECT word, target FROM tags WHERE id = ? ORDER BY rowid", (sense_id,))
+            tags = disk.rows("SELECT word, target FROM tags WHERE id = ? ORDER BY rowid", sense.id)
             sense.gloss_tags = list(dict.fromkeys(tags))
             yield sense
 
 
-def _tags(corpus: Path, disk: sqlite3.Connection, skipped: Counter[str]) -> Iterator[tuple[str, str, str]]:
+def _tags(corpus: Path, disk: Scratch, skipped: Counter[str]) -> Iterator[tuple[str, str, str]]:
     def synset_of(key: str | None) -> str | None:
-        return (disk.execute("SELECT id FROM keys WHERE key = ?", (_plain(key or ""),)).fetchone() or [None])[
-            0
-        ]
+        return disk.value("SELECT id FROM keys WHERE key = ?", _plain(key or ""))
 
     for name, stream in Documents([corpus], GLOSS_CORPUS).streams():
         for synset in elements(stream, name, ["synset"], skipped):

@@ -1,14 +1,11 @@
 """WN-LMF: Open English WordNet and the wordnets of other languages, in one file or spread over several."""
 
 import re
-import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 
-import msgspec
-
 from semalign_neo.errors import InputError
-from semalign_neo.readers.documents import Documents
+from semalign_neo.readers.documents import Documents, FileReading
 from semalign_neo.readers.languages import shortest_code
 from semalign_neo.readers.multilingual import (
     Text,
@@ -17,20 +14,19 @@ from semalign_neo.readers.multilingual import (
     gloss_of,
     in_language,
 )
-from semalign_neo.readers.options import ReadOptions
-from semalign_neo.readers.scratch import scratch
+from semalign_neo.readers.scratch import Scratch, scratch
 from semalign_neo.readers.wordnets import own_lmf
-from semalign_neo.readers.wordnets.licences import Licences
+from semalign_neo.readers.wordnets.licences import Edition, name_licences
 from semalign_neo.readers.wordnets.terms import DOMAINS, LMF_RELATIONS, POS, unquoted
 from semalign_neo.readers.xml import Element, elements, local_name, plain_text
-from semalign_neo.records import Form, Reading, Sense
+from semalign_neo.records import Form, Sense
 
 # A `word` is LMF's Sense: one lemma in one synset. Our sense is the synset.
 _SCHEMA = """
     CREATE TABLE entries (id TEXT PRIMARY KEY, lemma TEXT, pos TEXT) WITHOUT ROWID;
     CREATE TABLE forms (form TEXT, entry TEXT, language TEXT);
     CREATE TABLE words (id TEXT, entry TEXT, synset TEXT, language TEXT, n INTEGER, key TEXT);
-    CREATE TABLE synsets (id TEXT, language TEXT, ili TEXT, members TEXT, body BLOB, note TEXT);
+    CREATE TABLE synsets (id TEXT, language TEXT, ili TEXT, pos, label, members, note, place);
     CREATE TABLE texts (owner TEXT, tag TEXT, language TEXT, text TEXT);
     CREATE TABLE relations (source TEXT, type TEXT, target TEXT);
 """
@@ -63,78 +59,73 @@ _DEFINED_IN = """
     GROUP BY language ORDER BY min(rowid)
 """
 _FORMS = "SELECT form, lemma, pos FROM forms JOIN entries ON id = entry WHERE language = ? AND form <> lemma"
+_HOMELESS = "SELECT count(*) FROM words WHERE language = ? AND synset NOT IN (SELECT id FROM synsets)"
 _SENSE_KEY = re.compile(r"__(\d)\.(\d\d)\.(\d\d)\.(.*)\.(\d\d)?$")
 _OTHER_CLASSES = set("cpx")  # conjunctions, adpositions, and the like
 
 
-def read(documents: Documents, options: ReadOptions) -> Reading:
-    reading = Reading()
-    reading.records = _records(documents, options, reading)
-    return reading
-
-
-def _records(documents: Documents, options: ReadOptions, reading: Reading) -> Iterator[Sense | Form]:
+def records(reading: FileReading) -> Iterator[Sense | Form]:
+    skipped = reading.skipped
     with scratch(_SCHEMA) as disk:
-        licences = Licences()
-        languages = _stage(documents, disk, licences, reading.skipped)
-        reading.language = choose_language(dict.fromkeys(languages, 1), options.language, documents)
-        licences.describe(reading, documents)
+        editions = list(dict.fromkeys(_stage(reading.documents, disk, skipped)))
+        languages = {edition[0]: 1 for edition in editions}
+        reading.language = language = choose_language(languages, reading)
+        name_licences(editions, reading)
         disk.executescript(_JOIN)
-        defined_in = dict(disk.execute(_DEFINED_IN, (reading.language,)))
-        reading.gloss_language = choose_gloss_language(defined_in, reading.language, options.gloss_language)
+        defined_in = dict(disk.rows(_DEFINED_IN, language))
+        reading.gloss_language = choose_gloss_language(defined_in, language, reading.options.gloss_language)
         # Sense numbers start from 1, but from 0 in the source files of Open English WordNet.
-        shift = int(bool(disk.execute("SELECT 1 FROM words WHERE n = 0").fetchone()))
-        for language, members, body, note in disk.execute(
-            "SELECT language, members, body, note FROM synsets"
-        ):
-            sense = msgspec.msgpack.decode(body, type=Sense)
-            sense.examples = _examples(sense.id, reading.language, disk)
-            _add_words(sense, members.split(), shift, reading.language, disk)
+        shift = disk.value("SELECT 1 FROM words WHERE n = 0") or 0
+        for synset, own, ili, pos, label, members, note, place in disk.execute("SELECT * FROM synsets"):
+            sense = Sense(synset, pos=pos, labels=[label] if label else [], ili=ili, place=place)
+            sense.examples = _examples(synset, language, disk)
+            _add_words(sense, members.split(), shift, language, disk)
             if not sense.lemmas:
-                reading.skipped[
-                    "no lemma" if language == reading.language else "synset in another language"
-                ] += 1
+                skipped["no lemma" if own == language else "synset in another language"] += 1
                 continue
-            definitions = _texts(sense.id, "Definition", disk) or _texts(sense.id, "ILIDefinition", disk)
-            sense.gloss = gloss_of(definitions, reading.gloss_language, reading.skipped)
+            definitions = _texts(synset, "Definition", disk) or _texts(synset, "ILIDefinition", disk)
+            sense.gloss = gloss_of(definitions, reading.gloss_language, skipped)
             if not sense.gloss:  # as in most wordnets of other languages; its ILI and relations still serve
-                reading.skipped["no gloss (the synset was kept)"] += 1
+                skipped["no gloss (the synset was kept)"] += 1
             if len(languages) > 1:
-                found = disk.execute(_TRANSLATIONS, (reading.language, sense.id, sense.ili))
-                sense.translations = [translation for (translation,) in found]
-            if note:
+                sense.translations = [word for (word,) in disk.rows(_TRANSLATIONS, language, synset, ili)]
+            if note.startswith(own_lmf.NOTE):
                 own_lmf.restore(sense, note)
             yield sense
-        homeless = "SELECT count(*) FROM words WHERE language = ? AND synset NOT IN (SELECT id FROM synsets)"
-        if count := disk.execute(homeless, (reading.language,)).fetchone()[0]:
-            reading.skipped["word of a missing synset"] = count
-        yield from (Form(*row) for row in disk.execute(_FORMS, (reading.language,)))
+        if count := disk.value(_HOMELESS, language):
+            skipped["word of a missing synset"] = count
+        yield from (Form(*row) for row in disk.execute(_FORMS, (language,)))
 
 
-def _stage(
-    documents: Documents, disk: sqlite3.Connection, licences: Licences, skipped: Counter[str]
-) -> list[str]:
-    """Put every lexicon on disk, and return their languages."""
-    languages: dict[str, None] = {}
+def _stage(documents: Documents, disk: Scratch, skipped: Counter[str]) -> Iterator[Edition]:
+    """Put every entry and synset on disk, and tell of which wordnet each is."""
     tags = ("LexicalEntry", "ExternalLexicalEntry", "Synset", "ExternalSynset")
     for name, stream in documents.streams():
         for element in elements(stream, name, tags, skipped):
             lexicon = element.getparent()
             language = shortest_code(_needed(lexicon, "language", name))
-            licences.add(language, lexicon.get("license"), lexicon.get("version"))
-            languages[language] = None
+            yield language, lexicon.get("license"), lexicon.get("version")
             if element.tag.endswith("Entry"):
                 _stage_entry(element, language, name, disk, skipped)
-            else:
-                _stage_additions(element, language, name, disk)
-                if local_name(element) == "Synset":
-                    _stage_synset(element, language, name, documents.place(name, element.sourceline), disk)
-    return list(languages)
+                continue
+            _stage_additions(element, language, name, disk)
+            if local_name(element) == "Synset":
+                disk.add(
+                    "synsets",
+                    _needed(element, "id", name),
+                    language,
+                    None
+                    if element.get("ili") in ("", "in")
+                    else element.get("ili"),  # "in" asks for a new one
+                    POS.get(element.get("partOfSpeech")),
+                    element.get("lexfile") or _dublin_core(element, "subject"),
+                    element.get("members", ""),
+                    element.get("note", ""),
+                    documents.place(name, element.sourceline),
+                )
 
 
-def _stage_entry(
-    entry: Element, language: str, name: str, disk: sqlite3.Connection, skipped: Counter[str]
-) -> None:
+def _stage_entry(entry: Element, language: str, name: str, disk: Scratch, skipped: Counter[str]) -> None:
     # Entry ids like "w1" may recur in the lexicons of other languages.
     entry_id = f"{language} {_needed(entry, 'id', name)}"
     for child in entry:
@@ -144,79 +135,46 @@ def _stage_entry(
                 skipped["other part of speech"] += 1
                 return
             lemma = " ".join(_needed(child, "writtenForm", name).split())
-            disk.execute(
-                "INSERT OR IGNORE INTO entries VALUES (?, ?, ?)",
-                (entry_id, lemma, POS.get(child.get("partOfSpeech"))),
-            )
-            if disk.execute("SELECT lemma FROM entries WHERE id = ?", (entry_id,)).fetchone() != (lemma,):
+            disk.add("entries", entry_id, lemma, POS.get(child.get("partOfSpeech")))
+            if disk.value("SELECT lemma FROM entries WHERE id = ?", entry_id) != lemma:
                 raise InputError(
                     f"{name}, line {entry.sourceline}: the id {entry.get('id')!r} is given to two different "
                     "entries. Give each its own."
                 )
         elif tag == "Form" and child.get("writtenForm"):
-            disk.execute("INSERT INTO forms VALUES (?, ?, ?)", (child.get("writtenForm"), entry_id, language))
+            disk.add("forms", child.get("writtenForm"), entry_id, language)
         elif tag == "Sense":
-            number = child.get("n", "")
-            row = (
-                child.get("id"),
-                entry_id,
-                _needed(child, "synset", name),
-                language,
-                int(number) if re.fullmatch(r"\d{1,6}", number) else None,
-                _dublin_core(child, "identifier"),
-            )
-            disk.execute("INSERT INTO words VALUES (?, ?, ?, ?, ?, ?)", row)
+            synset, key = _needed(child, "synset", name), _dublin_core(child, "identifier")
+            number = int(child.get("n")) if re.fullmatch(r"\d{1,6}", child.get("n", "")) else None
+            disk.add("words", child.get("id"), entry_id, synset, language, number, key)
         if tag.endswith("Sense"):
             _stage_additions(child, language, name, disk)
 
 
-def _stage_synset(synset: Element, language: str, name: str, place: str, disk: sqlite3.Connection) -> None:
-    ili = synset.get("ili")
-    sense = Sense(
-        id=_needed(synset, "id", name),
-        gloss="",
-        lemmas=[],
-        pos=POS.get(synset.get("partOfSpeech")),
-        labels=list(filter(None, [synset.get("lexfile") or _dublin_core(synset, "subject")])),
-        ili=None if ili in ("", "in") else ili,  # "in" asks for a new one
-        place=place,
-    )
-    row = (sense.id, language, sense.ili, synset.get("members", ""), msgspec.msgpack.encode(sense))
-    note = synset.get("note", "")
-    disk.execute(
-        "INSERT INTO synsets VALUES (?, ?, ?, ?, ?, ?)", (*row, note * note.startswith(own_lmf.NOTE))
-    )
-
-
-def _stage_additions(owner: Element, language: str, name: str, disk: sqlite3.Connection) -> None:
+def _stage_additions(owner: Element, language: str, name: str, disk: Scratch) -> None:
     """The relations and texts of a word or a synset, to which an extension may add."""
-    relations, texts = [], []
     for child in owner:
         tag = local_name(child)
         if tag in ("SenseRelation", "SynsetRelation"):
             type_ = _needed(child, "relType", name)
             type_ = (type_ == "other" and _dublin_core(child, "type")) or LMF_RELATIONS.get(type_, type_)
-            relations.append((owner.get("id"), type_, _needed(child, "target", name)))
+            disk.add("relations", owner.get("id"), type_, _needed(child, "target", name))
         elif tag in ("Definition", "ILIDefinition", "Example") and (text := plain_text(child)):
-            texts.append((owner.get("id"), tag, shortest_code(child.get("language") or language), text))
-    disk.executemany("INSERT INTO relations VALUES (?, ?, ?)", relations)
-    disk.executemany("INSERT INTO texts VALUES (?, ?, ?, ?)", texts)
+            disk.add("texts", owner.get("id"), tag, shortest_code(child.get("language") or language), text)
 
 
-def _add_words(
-    sense: Sense, members: list[str], shift: int, language: str | None, disk: sqlite3.Connection
-) -> None:
+def _add_words(sense: Sense, members: list[str], shift: int, language: str | None, disk: Scratch) -> None:
     order = {member: place for place, member in enumerate(members)}
-    words = disk.execute(_LEMMAS, (shift, sense.id, language)).fetchall()
+    words = disk.rows(_LEMMAS, shift, sense.id, language)
     words.sort(key=lambda word: order.get(word[0], order.get(word[1].partition(" ")[2], len(order))))
-    relations = disk.execute(_RELATIONS, (sense.id,)).fetchall()
+    relations = disk.rows(_RELATIONS, sense.id)
     ranks: dict[str, int] = {}
     for word_id, _, lemma, pos, rank, key in words:
         ranks.setdefault(lemma, rank)
         sense.pos = sense.pos or pos
         sense.sense_keys += _sense_keys(lemma, word_id or "", key or "")
         sense.examples += _examples(word_id, language, disk)
-        relations += disk.execute(_RELATIONS, (word_id,))
+        relations += disk.rows(_RELATIONS, word_id)
     sense.lemmas, sense.ranks = list(ranks), list(ranks.values())
     sense.relations = [relation for relation in dict.fromkeys(relations) if relation[1] != sense.id]
     for type_, target in sense.relations:
@@ -234,11 +192,11 @@ def _sense_keys(lemma: str, word_id: str, identifier: str) -> list[str]:
     return [f"{lemma.lower().replace(' ', '_')}%{tail}"]
 
 
-def _texts(owner: str, tag: str, disk: sqlite3.Connection) -> list[Text]:
+def _texts(owner: str, tag: str, disk: Scratch) -> list[Text]:
     return list(map(Text._make, disk.execute(_TEXTS, (owner, tag))))
 
 
-def _examples(owner: str, language: str | None, disk: sqlite3.Connection) -> list[str]:
+def _examples(owner: str, language: str | None, disk: Scratch) -> list[str]:
     """Those in the language or, if there are none, all."""
     examples = _texts(owner, "Example", disk)
     texts = in_language(examples, language) or [example.text for example in examples]

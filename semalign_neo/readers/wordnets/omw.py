@@ -2,21 +2,20 @@
 
 import io
 import re
-import sqlite3
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 
 from semalign_neo.errors import InputError
-from semalign_neo.readers.documents import Documents
+from semalign_neo.readers.documents import FileReading
 from semalign_neo.readers.languages import language_of_tag
 from semalign_neo.readers.multilingual import Meaning, Text, Variant, in_one_language
-from semalign_neo.readers.options import ReadOptions
-from semalign_neo.readers.scratch import scratch
-from semalign_neo.readers.wordnets.licences import Licences
+from semalign_neo.readers.scratch import Scratch, scratch
+from semalign_neo.readers.wordnets.licences import Edition, name_licences
 from semalign_neo.readers.wordnets.terms import POS
-from semalign_neo.records import Reading, Record, Sense
+from semalign_neo.records import Record, Sense
 from semalign_neo.runtime.source import MAX_RECORD_BYTES, too_large
 
 _SCHEMA = "CREATE TABLE facts (synset TEXT, type TEXT, number INTEGER, language TEXT, text TEXT)"
@@ -27,17 +26,14 @@ _GAPS = ("GAP!", "PSEUDOGAP!")  # the language has no word for the synset
 _LANGUAGES = {"als": "sq", "arb": "ar", "cmn": "zh", "qcn": "zh", "zsm": "ms"}
 
 
-def read(documents: Documents, options: ReadOptions) -> Reading:
-    options = replace(options, language=options.language and _language(options.language))
-    reading, licences = Reading(), Licences()
-    records = in_one_language(_meanings(documents, reading, licences), documents, options, reading).records
-
-    def then_licences() -> Iterator[Record]:
-        yield from records
-        licences.describe(reading, documents)
-
-    reading.records = then_licences()
-    return reading
+def records(reading: FileReading) -> Iterator[Record]:
+    if given := reading.options.language:
+        reading.options = replace(reading.options, language=_language(given))
+    with scratch(_SCHEMA) as disk:
+        files = reading.documents.streams()
+        editions = [edition for file in files for edition in _stage(*file, disk, reading.skipped)]
+        yield from in_one_language(_meanings(disk, reading.skipped), reading)
+    name_licences(editions, reading)
 
 
 def _language(code: str) -> str:
@@ -45,39 +41,29 @@ def _language(code: str) -> str:
     return _LANGUAGES.get(code, code)
 
 
-def _meanings(documents: Documents, reading: Reading, licences: Licences) -> Iterator[Meaning | Variant]:
-    with scratch(_SCHEMA) as disk:
-        for name, stream in documents.streams():
-            _stage(name, stream, disk, reading, licences)
-        facts = disk.execute("SELECT * FROM facts ORDER BY synset, number, rowid")
-        for synset, rows in groupby(facts, itemgetter(0)):
-            texts: dict[str, list[Text]] = {"lemma": [], "def": [], "exe": [], "lemma:brokenplural": []}
-            for _, type_, _, language, text in rows:
-                texts[type_] += [Text(language, text)] if text else []
-            if not texts["lemma"]:
-                reading.skipped["no lemma"] += 1
-                continue
-            sense = Sense(synset, "", [], POS[synset[-1]], place=f"synset {synset}")
-            yield Meaning(sense, texts["lemma"], texts["def"], examples=texts["exe"])
-            yield from (Variant(form, key=synset, pos=sense.pos) for form in texts["lemma:brokenplural"])
+def _meanings(disk: Scratch, skipped: Counter[str]) -> Iterator[Meaning | Variant]:
+    facts = disk.execute("SELECT * FROM facts ORDER BY synset, number, rowid")
+    for synset, rows in groupby(facts, itemgetter(0)):
+        texts: dict[str, list[Text]] = {"lemma": [], "def": [], "exe": [], "lemma:brokenplural": []}
+        for _, type_, _, language, text in rows:
+            texts[type_] += [Text(language, text)] if text else []
+        if not texts["lemma"]:
+            skipped["no lemma"] += 1
+            continue
+        sense = Sense(synset, pos=POS[synset[-1]], place=f"synset {synset}")
+        yield Meaning(sense, texts["lemma"], texts["def"], examples=texts["exe"])
+        yield from (Variant(form, key=synset, pos=sense.pos) for form in texts["lemma:brokenplural"])
 
 
-def _stage(
-    name: str,
-    stream: io.BufferedReader,
-    disk: sqlite3.Connection,
-    reading: Reading,
-    licences: Licences,
-) -> None:
+def _stage(name: str, stream: io.BufferedReader, disk: Scratch, skipped: Counter[str]) -> Iterator[Edition]:
+    """Put the file's lines on disk, and tell of each header: name, language, site, licence."""
     named = re.search(r"wn-\w+-([a-z]{3})\.tab", name)
     language = _language(named[1]) if named else ""
     for number, cells in _rows(name, stream):
         if cells[0].startswith("#"):
-            if len(cells) > 1 and re.fullmatch(
-                r"[a-z]{2,3}(-\w+)?", cells[1]
-            ):  # name, language, site, licence
+            if len(cells) > 1 and re.fullmatch(r"[a-z]{2,3}(-\w+)?", cells[1]):
                 language = _language(cells[1])
-                licences.add(language, licence=cells[3] if len(cells) > 3 else None)
+                yield language, cells[3] if len(cells) > 3 else None, None
             continue
         synset = _SYNSET.fullmatch(cells[0])
         if not synset or len(cells) < 2:
@@ -87,23 +73,15 @@ def _stage(
             )
         type_ = _TYPE.fullmatch(cells[1])
         if synset[2] not in POS:
-            reading.skipped["other part of speech"] += 1
+            skipped["other part of speech"] += 1
         elif not type_:
-            reading.skipped["line of another type"] += 1
+            skipped["line of another type"] += 1
         elif len(cells) < 3 or cells[2] in _GAPS:
-            reading.skipped["no word"] += 1
+            skipped["no word"] += 1
         else:
-            order, text = (
-                (0, cells[2].replace("_", " ")) if "lemma" in type_[2] else _numbered(cells[2:], name, number)
-            )
-            fact = (
-                f"{synset[1]}-{synset[2].replace('s', 'a')}",
-                type_[2],
-                order,
-                _language(type_[1]) if type_[1] else language,
-                text,
-            )
-            disk.execute("INSERT INTO facts VALUES (?, ?, ?, ?, ?)", fact)
+            is_lemma, own = "lemma" in type_[2], _language(type_[1]) if type_[1] else language
+            order, text = (0, cells[2].replace("_", " ")) if is_lemma else _numbered(cells[2:], name, number)
+            disk.add("facts", synset[0].replace("s", "a"), type_[2], order, own, text)
 
 
 def _numbered(cells: list[str], name: str, line: int) -> tuple[int, str]:

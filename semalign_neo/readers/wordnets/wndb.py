@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from semalign_neo.errors import InputError
-from semalign_neo.readers.documents import Documents
-from semalign_neo.readers.languages import shortest_code
-from semalign_neo.readers.options import ReadOptions
+from semalign_neo.readers.documents import Documents, FileReading
 from semalign_neo.readers.scratch import scratch
 from semalign_neo.readers.wordnets.terms import DOMAINS, LEXICOGRAPHER_FILES, POINTERS, POS, split_gloss
 from semalign_neo.records import Form, Reading, Sense
@@ -39,15 +37,10 @@ class _Synset(NamedTuple):
     gloss: str
 
 
-def read(documents: Documents, options: ReadOptions) -> Reading:
-    reading = Reading(language=shortest_code(options.language or "en"))
-    reading.records = _records(documents, reading)
-    return reading
-
-
-def _records(documents: Documents, reading: Reading) -> Iterator[Sense | Form]:
+def records(reading: FileReading) -> Iterator[Sense | Form]:
+    reading.language = reading.options.language or "en"
     with scratch(_SCHEMA) as disk:
-        yield from _stage(documents, disk, reading)
+        yield from _stage(reading.documents, disk, reading)
         offsets = hashlib.sha256()
         for (synset_id,) in disk.execute("SELECT id FROM synsets ORDER BY id"):
             offsets.update(synset_id.encode())
