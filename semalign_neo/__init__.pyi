@@ -6,8 +6,8 @@ from .alignment.judging import Question as Question
 from .alignment.outcomes import Outcomes as Outcomes
 from .alignment.refitting import Learning as Learning
 from .concepts.build import Concepts as Concepts
-from .concepts.build import Finding as Finding
 from .concepts.build import concepts as concepts
+from .concepts.triangles import Finding as Finding
 from .decisions.agreement import Agreement as Agreement
 from .demonstration import demo as demo
 from .errors import ConflictError as ConflictError

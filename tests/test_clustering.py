@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from semalign_neo.concepts.clustering import Clustering, Constraints, Joins
 from semalign_neo.concepts.naming import inherited_ids, label, new_id
-from semalign_neo.concepts.triangles import Triangle, triangles
+from semalign_neo.concepts.triangles import Finding, triangles
 from semalign_neo.runtime.arrays import pack
 
 RESOURCE = [0, 0, 0, 1, 1, 1, 2, 2, 2]  # the first is a wordnet
@@ -26,7 +26,9 @@ def columns(joins):
 
 def shown(joins, constraints):
     joins = columns(joins)
-    return triangles(joins, pack(joins.one, joins.other), constraints, Clustering(joins, constraints))
+    return triangles(
+        joins, pack(joins.one, joins.other), constraints, Clustering(joins, constraints), range(9)
+    )
 
 
 def groups(joins, **given):
@@ -63,7 +65,7 @@ def test_the_constraints_hold_whatever_the_links_and_their_order(links, apart, c
     cluster = Clustering(columns(joins), constraints).cluster
     assert len({cluster[0], cluster[1], cluster[2]}) == 3
     assert all(cluster[a] != cluster[b] for (a, b), cause in apart.items() if cause == "rejected")
-    listed = {(each.one, each.other) for each in shown(joins, constraints) if each.via is None}
+    listed = {(each.source, each.target) for each in shown(joins, constraints) if each.via is None}
     parted = [join for join in joins if join.is_accepted and cluster[join.one] != cluster[join.other]]
     assert listed == {join[:2] for join in parted}
     for join in parted:
@@ -94,14 +96,16 @@ def test_every_triangle_is_listed_once_by_its_strongest_path(links, apart, unmat
         ]
         if paths and (constraints.between(a, b) or (cluster[a] == cluster[b] and (a, b) not in links)):
             expected.append((a, b, max(paths)))
-    assert sorted((each.one, each.other, each.strength) for each in shown(joins, constraints)) == expected
+    assert (
+        sorted((each.source, each.target, each.confidence) for each in shown(joins, constraints)) == expected
+    )
 
 
 def test_a_triangle_is_a_contradiction_or_implies_a_link():
     joins = [Join(0, 3, 0.9), Join(0, 6, 0.7), Join(1, 4, 0.8), Join(1, 7, 0.6)]
     constraints = Constraints(RESOURCE, WORDNETS, {(4, 7): "rejected"})
     found = shown(joins, constraints)
-    assert found == [Triangle(3, 0, 6, 0.7, None), Triangle(4, 1, 7, 0.6, "rejected")]
+    assert found == [Finding(3, 0, 6, 0.7, None), Finding(4, 1, 7, 0.6, "rejected")]
 
 
 def test_an_id_follows_its_synset_or_else_most_of_its_senses():

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from msgspec import Struct
 
-from semalign_neo.concepts.clustering import Cause, Clustering
+from semalign_neo.concepts.clustering import Clustering
 from semalign_neo.concepts.evidence import Evidence
 from semalign_neo.concepts.naming import inherited_ids, label, new_id
-from semalign_neo.concepts.triangles import Triangle, triangles
+from semalign_neo.concepts.triangles import Finding, triangles
 from semalign_neo.errors import InputError
 from semalign_neo.store.concepts import (
     Concept,
@@ -28,19 +27,6 @@ from semalign_neo.store.pending import writing
 from semalign_neo.store.snapshots import load_lexicon
 from semalign_neo.tables.outputs import Output
 from semalign_neo.tables.spreadsheets import Cell, write_table
-
-
-class Finding(Struct, frozen=True, gc=False):
-    """Two senses, by their keys, that are each linked to the sense `via`.
-
-    A `cause` speaks against their being the same. With no `via`, a reviewer accepted them as the same.
-    """
-
-    source: str
-    via: str | None
-    target: str
-    confidence: float  # of the weaker link, or its score
-    cause: Cause | None
 
 
 @dataclass(frozen=True)
@@ -84,23 +70,19 @@ def concepts(
         lexicons.sort(key=lambda lexicon: (lexicon.resource.kind != "wordnet", lexicon.name))
         evidence = Evidence(db, lexicons)
         clustering = Clustering(evidence.joins, evidence.constraints)
-        senses, stored = _Senses(evidence), stored_concepts(db)
-        found = _named(evidence, clustering, senses, stored)
+        stored = stored_concepts(db)
+        found = _named(evidence, clustering, stored)
         edges = _edges(evidence, clustering, found)
         if not found and (concept_status(db) or {}).get("resources") != sorted(names):
             raise InputError(f"There are no links among {', '.join(names)}. Run `align` on them first.")
-        shown = triangles(evidence.joins, evidence.linked, evidence.constraints, clustering)
+        listed = triangles(evidence.joins, evidence.linked, evidence.constraints, clustering, evidence.keys)
         replace_concepts(
             db, stored, list(found.values()), edges, names=sorted(names), made_from=evidence.made_from
         )
     if output:
         with output.writing() as path:
-            write_table(path, _HEADER, map(senses.row, shown), widths=_WIDTHS, wrapped=_WIDTHS)
-    keys, cluster = senses.keys, np.array(clustering.cluster)
-    listed = [
-        Finding(keys[one], None if via is None else keys[via], keys[other], strength, cause)
-        for one, via, other, strength, cause in shown
-    ]
+            write_table(path, _HEADER, _rows(evidence, listed), widths=_WIDTHS, wrapped=_WIDTHS)
+    cluster = np.array(clustering.cluster)
     return Concepts(
         list(names),
         len(found),
@@ -119,26 +101,21 @@ _HEADER += [f"{side}_{field}" for side in _SIDES for field in ("key", "lemmas", 
 _WIDTHS = {f"{side}_gloss": 50 for side in _SIDES}
 
 
-class _Senses:
-    def __init__(self, evidence: Evidence) -> None:
-        names = [lexicon.name for lexicon in evidence.lexicons]
-        ids = zip(evidence.constraints.resource, evidence.column("id"), strict=True)
-        self.keys = [f"{names[resource]}:{sense}" for resource, sense in ids]
-        self.lemmas, self.glosses = evidence.column("lemmas"), evidence.column("gloss")
-
-    def row(self, triangle: Triangle) -> list[Cell]:
-        finding = "accepted apart" if triangle.via is None else "contradiction"
-        cells: list[Cell] = [finding if triangle.cause else "implied link", triangle.cause, triangle.strength]
-        for at in triangle[:3]:
+def _rows(evidence: Evidence, findings: list[Finding]) -> Iterator[list[Cell]]:
+    places = {key: at for at, key in enumerate(evidence.keys)}
+    for finding in findings:
+        kind = "contradiction" if finding.via else "accepted apart"
+        cells: list[Cell] = [kind if finding.cause else "implied link", finding.cause, finding.confidence]
+        for key in (finding.source, finding.via, finding.target):
             cells += (
-                [None] * 3 if at is None else [self.keys[at], "; ".join(self.lemmas[at]), self.glosses[at]]
+                [key, "; ".join(evidence.lemmas[places[key]]), evidence.glosses[places[key]]]
+                if key
+                else [None] * 3
             )
-        return cells
+        yield cells
 
 
-def _named(
-    evidence: Evidence, clustering: Clustering, senses: _Senses, stored: dict[str, Stored]
-) -> dict[int, Concept]:
+def _named(evidence: Evidence, clustering: Clustering, stored: dict[str, Stored]) -> dict[int, Concept]:
     """By cluster."""
     clusters = defaultdict(list)
     for sense, cluster in enumerate(clustering.cluster):
@@ -152,8 +129,8 @@ def _named(
     taken = set(ids.values())
     return {
         cluster: Concept(
-            ids.get(place) or new_id(senses.keys[members[0]], senses.glosses[members[0]] or "", taken),
-            label([senses.lemmas[sense] for sense in members]),
+            ids.get(place) or new_id(evidence.keys[members[0]], evidence.glosses[members[0]] or "", taken),
+            label([evidence.lemmas[sense] for sense in members]),
             [nodes[sense] for sense in members],
         )
         for place, (cluster, members) in enumerate(clusters.items())

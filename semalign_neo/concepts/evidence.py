@@ -37,10 +37,8 @@ class Evidence:
         self._starts = np.cumsum([0, *map(len, lexicons)])
         nodes = np.concatenate([nodes_of(db, lexicon) for lexicon in lexicons])
         by_node = np.argsort(nodes)
-        names, resource_pairs = (
-            [lexicon.name for lexicon in lexicons],
-            list(combinations(range(len(lexicons)), 2)),
-        )
+        names = [lexicon.name for lexicon in lexicons]
+        resource_pairs = list(combinations(range(len(lexicons)), 2))
         with ThreadPoolExecutor(1) as meanwhile:  # the scores are unpacked while the server finds the links
             reading = meanwhile.submit(all_links, db, names)
             far = np.hstack([self._far_pairs(db, *pair) for pair in resource_pairs])
@@ -53,6 +51,10 @@ class Evidence:
         self.resource: Array = np.searchsorted(self._starts, self._places, "right") - 1
         self._numbers = np.full(len(nodes) + 1, -1)  # the last is for the place -1
         self._numbers[self._places] = np.arange(len(self))
+        self.keys = [
+            f"{names[at]}:{sense}" for at, sense in zip(self.resource, self._column("id"), strict=True)
+        ]
+        self.lemmas, self.glosses = self._column("lemmas"), self._column("gloss")
 
         start, end = self._numbers[ends]
         is_inside = (start >= 0) & (end >= 0)
@@ -89,7 +91,7 @@ class Evidence:
         """Of a lexicon's rows; -1 for a sense that is left out."""
         return self._numbers[np.where(rows < 0, -1, rows + self._starts[resource])]
 
-    def column(self, name: str) -> list[Any]:
+    def _column(self, name: str) -> list[Any]:
         """One field of every sense."""
         rows = self._places - self._starts[self.resource]
         return [

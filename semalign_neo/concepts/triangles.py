@@ -1,8 +1,9 @@
 """What follows from a = b and b = c: a contradiction, or a link between a and c."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
+from msgspec import Struct
 
 from semalign_neo.concepts.clustering import Cause, Clustering, Constraints, Joins
 from semalign_neo.runtime.arrays import Array, best_of_each, pack, ranges
@@ -10,17 +11,22 @@ from semalign_neo.runtime.arrays import Array, best_of_each, pack, ranges
 MOST_LINKS = 50  # a sense with more is a hub, and would imply thousands of pairs
 
 
-class Triangle(NamedTuple):
-    one: int
-    via: int | None  # None for an accepted pair that could not be kept together
-    other: int
-    strength: float  # of the weaker link
-    cause: Cause | None  # None for an implied link
+class Finding(Struct, frozen=True, gc=False):
+    """Two senses, by their keys, that are each linked to the sense `via`.
+
+    A `cause` speaks against their being the same. With no `via`, a reviewer accepted them as the same.
+    """
+
+    source: str
+    via: str | None
+    target: str
+    confidence: float  # of the weaker link, or its score
+    cause: Cause | None
 
 
 def triangles(
-    joins: Joins, linked: Array, constraints: Constraints, clustering: Clustering
-) -> list[Triangle]:
+    joins: Joins, linked: Array, constraints: Constraints, clustering: Clustering, keys: Sequence[str]
+) -> list[Finding]:
     """Each pair once, by its strongest path. `linked` has the packed pairs with a link of any relation."""
     one, via, other, strength = _paths(joins)
     resource, cluster, pair = np.array(constraints.resource), np.array(clustering.cluster), pack(one, other)
@@ -31,13 +37,12 @@ def triangles(
     paths = np.flatnonzero((is_implied | may_clash) & (resource[one] != resource[other]))
     paths = paths[best_of_each(pair[paths], strength[paths])]
     paths = paths[np.argsort(-strength[paths], kind="stable")]
-    found = [
-        Triangle(pair[0], None, pair[1], 1.0, cause) for pair, cause in clustering.accepted_apart.items()
-    ]
+    accepted = clustering.accepted_apart.items()
+    found = [Finding(keys[start], None, keys[end], 1.0, cause) for (start, end), cause in accepted]
     columns = (column[paths].tolist() for column in (one, via, other, strength, is_implied))
     for start, middle, end, weaker, implies in zip(*columns, strict=True):
         if (cause := constraints.between(start, end)) or implies:
-            found.append(Triangle(start, middle, end, weaker, cause))
+            found.append(Finding(keys[start], keys[middle], keys[end], weaker, cause))
     return found
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from pyoxigraph import Literal, NamedNode, Triple
+from pyoxigraph import Literal, NamedNode
 
 from semalign_neo.errors import InputError
 from semalign_neo.publishing.iris import URN, require_iri
 from semalign_neo.publishing.mappings import End, ends
-from semalign_neo.publishing.turtle import about, about_dataset, dataset, term, text, write_turtle
+from semalign_neo.publishing.turtle import Statement, about_datasets, dataset, term, text, write_turtle
 from semalign_neo.records import Resource
 from semalign_neo.store.concepts import concept_rows, concept_status
 from semalign_neo.store.database import Database
@@ -80,34 +80,30 @@ def _row(concept: _Concept, names: list[str]) -> list[Cell]:
     return cells
 
 
-def _scheme(concepts: list[_Concept], resources: list[Resource], iri: str | None) -> Iterator[Triple]:
+def _scheme(concepts: list[_Concept], resources: list[Resource], iri: str | None) -> Iterator[Statement]:
     scheme = NamedNode(iri or f"{URN}~concepts")  # no resource can have that name
     namespace = scheme.value + ("" if scheme.value[-1] in "/#:" else "/" if iri else ":")
-    title = f"Concepts across {', '.join(resource.name for resource in resources)}"
-    yield from about(scheme, {"rdf:type": term("skos:ConceptScheme"), "dcterms:title": Literal(title)})
-    for resource in resources:
-        yield Triple(scheme, term("dcterms:source"), dataset(resource))
-    for resource in resources:
-        yield from about_dataset(resource)
+    yield scheme, "rdf:type", term("skos:ConceptScheme")
+    yield scheme, "dcterms:title", Literal(f"Concepts across {', '.join(each.name for each in resources)}")
+    yield from ((scheme, "dcterms:source", dataset(resource)) for resource in resources)
+    yield from about_datasets(resources)
     for concept in concepts:
         node = NamedNode(namespace + concept.id)
-        yield from about(node, {"rdf:type": term("skos:Concept"), "skos:inScheme": scheme})
-        statements: list[tuple[str, Literal | NamedNode]] = [*_labels(concept)]
-        for resource, end in concept.senses:
-            if end.gloss:
-                statements.append(("skos:definition", text(end.gloss, resource.gloss_language)))
-            # Not exactMatch, which is transitive, and would make the same of senses that are only close.
-            statements.append(("skos:closeMatch", NamedNode(str(end.iri))))
-        statements += [("skos:broader", NamedNode(namespace + broader)) for broader in concept.broader]
-        for predicate, value in dict.fromkeys(statements):
-            yield Triple(node, term(predicate), value)
+        yield node, "rdf:type", term("skos:Concept")
+        yield node, "skos:inScheme", scheme
+        yield from dict.fromkeys(_from_senses(node, concept))
+        yield from ((node, "skos:broader", NamedNode(namespace + broader)) for broader in concept.broader)
 
 
-def _labels(concept: _Concept) -> Iterator[tuple[str, Literal]]:
+def _from_senses(node: NamedNode, concept: _Concept) -> Iterator[Statement]:
     """SKOS allows one preferred label in each language."""
     lemmas: dict[str, dict[str, None]] = defaultdict(dict)
     for resource, end in concept.senses:
         lemmas[resource.language] |= dict.fromkeys(end.lemmas)
     for language, forms in lemmas.items():
         for at, form in enumerate(sorted(forms, key=lambda form: form != concept.label)):
-            yield "skos:altLabel" if at else "skos:prefLabel", text(form, language)
+            yield node, "skos:altLabel" if at else "skos:prefLabel", text(form, language)
+    for resource, end in concept.senses:
+        yield node, "skos:definition", text(end.gloss, resource.gloss_language) if end.gloss else None
+        # Not exactMatch, which is transitive, and would make the same of senses that are only close.
+        yield node, "skos:closeMatch", NamedNode(str(end.iri))

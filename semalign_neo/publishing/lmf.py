@@ -37,15 +37,9 @@ def write(path: Path, links: MappingSet, source: Lexicon, targets: list[Lexicon]
     name = re.sub(r"^(?![A-Za-z])", "r", xml_id(resource.name).replace("_", "-"))
     synsets = Synsets(name, source, targets, links.mappings)
     # A link that the filters left out still shows that the concept may not be new.
-    synsets.propose(
-        {
-            link.source_id
-            for target in targets
-            if target.resource.kind == "wordnet"
-            for link in all_links(db, source.name, target.name)
-            if link.relation in ("exact", "close")
-        }
-    )
+    wordnets = [target.name for target in targets if target.resource.kind == "wordnet"]
+    unfiltered = (link for wordnet in wordnets for link in all_links(db, source.name, wordnet))
+    synsets.propose({link.source_id for link in unfiltered if link.relation in ("exact", "close")})
     about = {
         "id": name,
         "label": resource.name,
@@ -85,14 +79,14 @@ def _letter(pos: str | None) -> str:
 
 def _members(synset: Synset) -> dict[str, str]:
     """The id that each of its lemmas has in it."""
-    lemmas = dict.fromkeys(synset.sense.lemmas if synset.sense else ())
+    lemmas = dict.fromkeys(synset.sense.lemmas)
     return {lemma: f"{synset.id}_w_{number}" for number, lemma in enumerate(lemmas, 1)}
 
 
 def _entries(name: str, source: Lexicon, synsets: Synsets) -> Iterator[str]:
     entries, forms = defaultdict(list), defaultdict(list)
     for synset in synsets.own.values():
-        ranks = dict(zip(synset.sense.lemmas, synset.sense.ranks, strict=False)) if synset.sense else {}
+        ranks = dict(zip(synset.sense.lemmas, synset.sense.ranks, strict=False))
         for lemma, member in _members(synset).items():
             entries[lemma, _letter(synset.pos)].append((ranks.get(lemma, 1), member, synset.id))
     for form, lemma, pos in zip(*source.forms.to_pydict().values(), strict=True):
@@ -115,12 +109,12 @@ def _synset(synset: Synset, language: str | None) -> Iterator[str]:
         "ili": synset.ili,
         "partOfSpeech": _letter(synset.pos),
         "members": " ".join(_members(synset).values()) or None,
-        "lexicalized": None if sense else "false",
+        "lexicalized": None if sense.id else "false",
         "dc:relation": " ".join(synset.same_as) or None,
-        "note": note(sense, synset.pos) if sense else None,
+        "note": note(sense, synset.pos) if sense.id else None,
     }
     yield f"<Synset{_attributes(about)}>"
-    if sense and sense.gloss:
+    if sense.gloss:
         yield _element("Definition", {"language": language}, sense.gloss)
         if synset.ili == PROPOSED:
             yield _element("ILIDefinition", {}, sense.gloss)
@@ -128,6 +122,6 @@ def _synset(synset: Synset, language: str | None) -> Iterator[str]:
         own_type = None if type_ in _RELATIONS else type_
         relation = {"relType": _RELATIONS.get(type_, "other"), "target": target, "dc:type": own_type}
         yield _element("SynsetRelation", relation)
-    for example in sense.examples if sense else ():
+    for example in sense.examples:
         yield _element("Example", {}, example)
     yield "</Synset>"

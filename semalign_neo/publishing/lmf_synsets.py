@@ -24,11 +24,11 @@ _REVERSE = {"hypernym": "hyponym", "hyponym": "hypernym"}
 
 @dataclass
 class Synset:
-    """With no `sense`, it only stands for a concept of another wordnet, since a relation cannot leave its lexicon."""
+    """With an empty sense, it only stands for another wordnet's concept, as a relation cannot leave its lexicon."""
 
     id: str
     pos: str | None
-    sense: Sense | None
+    sense: Sense
     ili: str = ""
     relations: dict[tuple[str, str], None] = field(default_factory=dict)  # type, and a synset's id
     same_as: list[str] = field(default_factory=list)  # the IRIs of senses of other resources
@@ -52,17 +52,15 @@ class Synsets:
         self._add_parts_of_speech(targets, mappings)
         self._add_links(targets, mappings)
         for synset in rows:
-            for type_, word in synset.sense.word_relations if synset.sense else ():
+            for type_, word in synset.sense.word_relations:
                 if word.startswith(ELSEWHERE):  # from an earlier export
                     self._relate(synset, type_, word.removeprefix(ELSEWHERE))
 
     def propose(self, known: set[str]) -> None:
         """Ask for a new ILI for each defined sense that has none, unless it is `known` to a wordnet."""
         for sense_id, synset in self.own.items():
-            is_known = sense_id in known or any(
-                type_ in ("eq_synonym", "similar") for type_, _ in synset.relations
-            )
-            if not synset.ili and not is_known and synset.sense and synset.sense.gloss:
+            has_match = any(type_ in ("eq_synonym", "similar") for type_, _ in synset.relations)
+            if synset.sense.gloss and not (synset.ili or has_match or sense_id in known):
                 synset.ili = PROPOSED
 
     def _add_parts_of_speech(self, targets: list[Lexicon], mappings: list[Mapping]) -> None:
@@ -104,18 +102,14 @@ class Synsets:
 
     def _relate(self, synset: Synset, type_: str, concept: str) -> None:
         if concept not in self._holders:
-            other = Synset(borrowed_id(self._name, concept), synset.pos, None)
+            other = Synset(borrowed_id(self._name, concept), synset.pos, Sense(""))
             other.ili, other.same_as = ("", [concept]) if ":" in concept else (concept, [])
             self._holders[concept] = other
             self.borrowed.append(other)
         if (other := self._holders[concept]) is not synset:
             synset.relations[type_, other.id] = None
             other.relations[_REVERSE.get(type_, type_), synset.id] = None
-        if (
-            synset.sense
-            and not other.sense
-            and (type_, ELSEWHERE + concept) not in synset.sense.word_relations
-        ):
+        if not other.sense.id and (type_, ELSEWHERE + concept) not in synset.sense.word_relations:
             synset.sense.word_relations.append((type_, ELSEWHERE + concept))
 
 

@@ -1,14 +1,15 @@
 """SKOS mapping triples in Turtle, with a VoID description of the link set."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Triple
+from pyoxigraph import BlankNode, Literal, NamedNode
 
 from semalign_neo.publishing.mappings import PREDICATES, MappingSet
 from semalign_neo.publishing.turtle import (
-    about,
-    about_dataset,
+    Statement,
+    about_datasets,
     dataset,
     licence_term,
     term,
@@ -18,58 +19,43 @@ from semalign_neo.publishing.turtle import (
 
 
 def write(path: Path, links: MappingSet) -> None:
-    write_turtle(path, _triples(links))
+    write_turtle(path, chain(_description(links), about_datasets(links.resources), _mappings(links)))
 
 
-def _description(links: MappingSet) -> Iterator[Triple]:
+def _description(links: MappingSet) -> Iterator[Statement]:
     """A VoID link set has one target, so several make a set each, within one data set."""
     whole, is_one = NamedNode(links.iri), len(links.targets) == 1
-    yield from about(
-        whole,
-        {
-            "rdf:type": term("void:Linkset" if is_one else "void:Dataset"),
-            "dcterms:title": Literal(links.title),
-            "dcterms:description": Literal(links.provenance),
-            "dcterms:license": licence_term(links.licence),
-        },
-    )
+    yield whole, "rdf:type", term("void:Linkset" if is_one else "void:Dataset")
+    yield whole, "dcterms:title", Literal(links.title)
+    yield whole, "dcterms:description", Literal(links.provenance)
+    yield whole, "dcterms:license", licence_term(links.licence)
     for number, target in enumerate(links.targets):
         part = whole if is_one else BlankNode(f"links{number}")
         if not is_one:
-            yield Triple(whole, term("void:subset"), part)
-            yield Triple(part, term("rdf:type"), term("void:Linkset"))
-        yield from about(
-            part, {"void:subjectsTarget": dataset(links.source), "void:objectsTarget": dataset(target)}
-        )
-    for resource in links.resources:
-        yield from about_dataset(resource)
+            yield whole, "void:subset", part
+            yield part, "rdf:type", term("void:Linkset")
+        yield part, "void:subjectsTarget", dataset(links.source)
+        yield part, "void:objectsTarget", dataset(target)
 
 
-def _triples(links: MappingSet) -> Iterator[Triple]:
-    yield from _description(links)
-    labelled = set()
+def _mappings(links: MappingSet) -> Iterator[Statement]:
+    labelled: set[NamedNode] = set()
     for number, mapping in enumerate(links.mappings):
         sides = (mapping.source, links.source), (mapping.target, mapping.other)
-        nodes = {NamedNode(str(end.iri)): (end, resource) for end, resource in sides if end}
-        first, last = next(iter(nodes)), next(reversed(nodes))
+        labels = {
+            NamedNode(str(end.iri)): text(end.label, resource.language) for end, resource in sides if end
+        }
+        first, last = next(iter(labels)), next(reversed(labels))
         if mapping.link:
-            yield Triple(first, term(f"skos:{PREDICATES[mapping.link.relation]}"), last)
+            yield first, f"skos:{PREDICATES[mapping.link.relation]}", last
         elif mapping.source and mapping.target:
-            yield from about(
-                BlankNode(f"rejected{number}"),
-                {
-                    "rdf:type": term("owl:NegativePropertyAssertion"),
-                    "owl:sourceIndividual": first,
-                    "owl:assertionProperty": term("skos:exactMatch"),
-                    "owl:targetIndividual": last,
-                },
-            )
+            denial = BlankNode(f"rejected{number}")
+            yield denial, "rdf:type", term("owl:NegativePropertyAssertion")
+            yield denial, "owl:sourceIndividual", first
+            yield denial, "owl:assertionProperty", term("skos:exactMatch")
+            yield denial, "owl:targetIndividual", last
         else:  # SKOS has no way to say it to a program
             other = mapping.other if mapping.source else links.source
-            yield Triple(
-                first, term("skos:editorialNote"), Literal(f"No match in {other.name}.", language="en")
-            )
-        for node, (end, resource) in nodes.items():
-            if node not in labelled:
-                labelled.add(node)
-                yield Triple(node, term("rdfs:label"), text(end.label, resource.language))
+            yield first, "skos:editorialNote", text(f"No match in {other.name}.", "en")
+        yield from ((node, "rdfs:label", label) for node, label in labels.items() if node not in labelled)
+        labelled.update(labels)

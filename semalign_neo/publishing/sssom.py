@@ -2,13 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
 from importlib.metadata import version
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-from semalign_neo.publishing.iris import URN, Iri, resource_iri
+from semalign_neo.publishing.iris import URN, resource_iri
 from semalign_neo.publishing.mappings import PREDICATES, SKOS, Mapping, MappingSet, edition
 from semalign_neo.publishing.tsv import one_line, write_rows
 from semalign_neo.records import Resource
@@ -24,10 +23,6 @@ _COLUMNS = (
 
 def write(path: Path, links: MappingSet) -> None:
     prefixes = _prefixes(links)
-
-    def curie(iri: Iri) -> str:
-        return f"{prefixes[iri.namespace]}:{iri.local}"
-
     metadata = {
         "mapping_set_id": links.iri,
         "mapping_set_title": links.title,
@@ -35,17 +30,10 @@ def write(path: Path, links: MappingSet) -> None:
         "license": links.licence or NO_LICENCE,
         "mapping_tool": "semalign-neo",
         "mapping_tool_version": version("semalign-neo"),
+        **_about("subject", links.source),
     }
-
-    def about(side: str, resource: Resource) -> dict[str, str]:
-        return {
-            f"{side}_source": curie(resource_iri(resource.name)),
-            f"{side}_source_version": edition(resource),
-        }
-
-    metadata |= about("subject", links.source)
     columns = list(_COLUMNS)
-    objects = {target.name: about("object", target) for target in links.targets}
+    objects = {target.name: _about("object", target) for target in links.targets}
     if len(objects) == 1:
         metadata |= objects[links.targets[0].name]
     else:
@@ -60,38 +48,33 @@ def write(path: Path, links: MappingSet) -> None:
         *(f"  {_yaml(prefix)}: {_yaml(namespace)}" for prefix, namespace in sorted(curie_map.items())),
         *(f"{name}: {_yaml(value)}" for name, value in metadata.items()),
     ]
-
-    def rows() -> Iterator[dict[str, Any]]:
-        for mapping in links.mappings:
-            row = _statement(mapping) | objects[mapping.other.name]
-            row["other"] = (
-                f"subject_language={links.source.language}|object_language={mapping.other.language}"
-            )
-            for side, end in (("subject", mapping.source), ("object", mapping.target)):
-                row[f"{side}_id"] = curie(end.iri) if end else "sssom:NoTermFound"
-                row[f"{side}_label"] = end and end.label
-            yield row
-
-    write_rows(path, columns, rows(), above="".join(f"#{line}\n" for line in block))
+    rows = (_row(mapping, links.source, prefixes) | objects[mapping.other.name] for mapping in links.mappings)
+    write_rows(path, columns, rows, above="".join(f"#{line}\n" for line in block))
 
 
-def _statement(mapping: Mapping) -> dict[str, Any]:
+def _about(side: str, resource: Resource) -> dict[str, str]:
+    curie = f"resource:{resource_iri(resource.name).local}"
+    return {f"{side}_source": curie, f"{side}_source_version": edition(resource)}
+
+
+def _row(mapping: Mapping, source: Resource, prefixes: dict[str, str]) -> dict[str, Any]:
     link = mapping.link
-    row: dict[str, Any] = {"predicate_id": f"skos:{PREDICATES[link.relation if link else 'exact']}"}
+    row: dict[str, Any] = {
+        "predicate_id": f"skos:{PREDICATES[link.relation if link else 'exact']}",
+        "predicate_modifier": "Not" if not link and mapping.source and mapping.target else None,
+        "mapping_justification": "semapv:ManualMappingCuration",
+        "other": f"subject_language={source.language}|object_language={mapping.other.language}",
+        "comment": mapping.remark,
+    }
+    for side, end in (("subject", mapping.source), ("object", mapping.target)):
+        row[f"{side}_id"] = f"{prefixes[end.iri.namespace]}:{end.iri.local}" if end else "sssom:NoTermFound"
+        row[f"{side}_label"] = end and end.label
     if link and not link.reviewed:
         # Neither a judge's answer nor a proposed parent comes from a threshold.
         process = "CompositeMatching" if mapping.remark else "SemanticSimilarityThresholdMatching"
-        row |= {
-            "mapping_justification": f"semapv:{process}",
-            "confidence": link.confidence,
-            "comment": mapping.remark,
-        }
-    else:
-        row["mapping_justification"] = "semapv:ManualMappingCuration"
+        row |= {"mapping_justification": f"semapv:{process}", "confidence": link.confidence}
     if link and link.score is not None and 0 <= link.score <= 1:
         row |= {"similarity_score": link.score, "similarity_measure": mapping.method}
-    if not link and mapping.source and mapping.target:
-        row["predicate_modifier"] = "Not"
     return row
 
 

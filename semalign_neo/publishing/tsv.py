@@ -51,18 +51,12 @@ def _cell(value: Any) -> Any:
 
 def _rows(links: MappingSet) -> Iterator[dict[str, Any]]:
     for mapping in links.mappings:
-        row: dict[str, Any] = {"relation": "none", "reviewed": "true"}
+        row: dict[str, Any] = {"relation": "none", "reviewed": "true", "remark": mapping.remark}
         if link := mapping.link:
-            row = {name: getattr(link, name) for name in ("relation", "score", "confidence")}
-            row |= {
-                "reviewed": str(link.reviewed).lower(),
-                "method": mapping.method,
-                "remark": mapping.remark,
-            }
-        for side, end, resource in (
-            ("source", mapping.source, links.source),
-            ("target", mapping.target, mapping.other),
-        ):
+            row |= {name: getattr(link, name) for name in ("relation", "score", "confidence")}
+            row |= {"reviewed": str(link.reviewed).lower(), "method": mapping.method}
+        sides = {"source": (mapping.source, links.source), "target": (mapping.target, mapping.other)}
+        for side, (end, resource) in sides.items():
             row |= {f"{side}_version": edition(resource), f"{side}_licence": resource.licence}
             row |= {f"{side}_resource": resource.name, f"{side}_language": resource.language}
             if end:

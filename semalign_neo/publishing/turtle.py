@@ -18,10 +18,14 @@ _PREFIXES = {
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
     "void": "http://rdfs.org/ns/void#",
 }
-Term = NamedNode | Literal
+Term = NamedNode | BlankNode | Literal
+Statement = tuple[
+    NamedNode | BlankNode, str, Term | None
+]  # with a CURIE between; left out if it ends in None
 
 
-def write_turtle(path: Path, triples: Iterable[Triple]) -> None:
+def write_turtle(path: Path, statements: Iterable[Statement]) -> None:
+    triples = (Triple(subject, term(name), value) for subject, name, value in statements if value is not None)
     with whole_file(path) as draft, draft.open("wb") as file:
         serialize(triples, file, RdfFormat.TURTLE, prefixes=_PREFIXES)
 
@@ -29,10 +33,6 @@ def write_turtle(path: Path, triples: Iterable[Triple]) -> None:
 def term(curie: str) -> NamedNode:
     prefix, _, local = curie.partition(":")
     return NamedNode(_PREFIXES[prefix] + local)
-
-
-def about(subject: NamedNode | BlankNode, statements: dict[str, Term | None]) -> Iterator[Triple]:
-    return (Triple(subject, term(name), value) for name, value in statements.items() if value is not None)
 
 
 def licence_term(licence: str | None) -> Term | None:
@@ -45,17 +45,14 @@ def dataset(resource: Resource) -> NamedNode:
     return NamedNode(str(resource_iri(resource.name)))
 
 
-def about_dataset(resource: Resource) -> Iterator[Triple]:
-    return about(
-        dataset(resource),
-        {
-            "rdf:type": term("void:Dataset"),
-            "dcterms:title": Literal(resource.name),
-            "dcterms:language": Literal(resource.language),
-            "owl:versionInfo": Literal(edition(resource)),
-            "dcterms:license": licence_term(resource.licence),
-        },
-    )
+def about_datasets(resources: list[Resource]) -> Iterator[Statement]:
+    for resource in resources:
+        node = dataset(resource)
+        yield node, "rdf:type", term("void:Dataset")
+        yield node, "dcterms:title", Literal(resource.name)
+        yield node, "dcterms:language", Literal(resource.language)
+        yield node, "owl:versionInfo", Literal(edition(resource))
+        yield node, "dcterms:license", licence_term(resource.licence)
 
 
 def text(words: str, language: str) -> Literal:

@@ -23,6 +23,10 @@ def without_markup(text: str) -> str:
             lambda tag: tag[1].translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")), text
         )
         text = _TAG.sub(lambda tag: "\n" if tag[1] else "", _with_list_numbers(text)).strip() or text
+    return unescaped(text)
+
+
+def unescaped(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 

@@ -1,18 +1,11 @@
 """The files of the ELEXIS Monolingual Word Sense Alignment task: lemma, pos, gloss 1, gloss 2, [relation]."""
 
-import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from semalign_neo.errors import InputError
-from semalign_neo.runtime.source import head
-from semalign_neo.tables.grids import text_lines
-from semalign_neo.tables.sources import (
-    TableInMemory,
-    TableLike,
-    TableSource,
-    table_source,
-)
+from semalign_neo.tables.grids import table_lines
+from semalign_neo.tables.sources import TableInMemory, TableLike, TableSource, table_source
 
 
 class GlossPair(NamedTuple):
@@ -42,5 +35,4 @@ def read_mwsa(given: TableLike) -> list[GlossPair]:
 def _rows(table: TableSource) -> Iterable[list[str]]:
     if isinstance(table, TableInMemory):
         return table.rows
-    lines = text_lines(table.path, table.encoding or json.detect_encoding(head(table.path)), quiet=True)
-    return (line.removesuffix("\n").split("\t") for line in lines)
+    return (line.removesuffix("\n").split("\t") for line in table_lines(table))

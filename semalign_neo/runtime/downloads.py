@@ -2,16 +2,13 @@
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
 from semalign_neo.runtime.files import file_checksum, whole_file
-from semalign_neo.runtime.progress import progress, say
-
-_CONNECTIONS = 3  # as many as Wikimedia allows
+from semalign_neo.runtime.progress import say
 
 
 class Download(NamedTuple):
@@ -26,11 +23,6 @@ class Download(NamedTuple):
     def note_checksum(self, sha256: str) -> None:
         with whole_file(self.beside("sha256")) as draft:
             draft.write_text(sha256)
-
-    def finish(self, checksum: str) -> None:
-        if self.sha256 is None:
-            self.note_checksum(checksum)
-        self.beside("part").replace(self.path)
 
     def is_intact(self) -> bool:
         """Whether the file has its published checksum or, lacking one, that noted when it came."""
@@ -69,28 +61,6 @@ def fetch_all(downloads: Sequence[Download], what: str, lock_file: Path) -> None
         held = lock.acquire()
     with held:
         if missing := [download for download in missing if not download.is_intact()]:
-            _transfer_all(missing, what)
+            from semalign_neo.runtime.transfer import transfer_all  # late, as most commands find every file
 
-
-def _transfer_all(downloads: Sequence[Download], what: str) -> None:
-    # Loaded late, as most commands find every file in place.
-    from semalign_neo.runtime.transfer import Transfer
-    from semalign_neo.runtime.web import Client
-
-    def run(download: Download, transfer: Transfer) -> None:
-        if checksum := transfer.run(advance):
-            download.finish(checksum)
-
-    with Client() as client, ThreadPoolExecutor(_CONNECTIONS) as pool:
-        transfers = {
-            each: Transfer(client, each.url, each.beside("part"), each.sha256, each.size)
-            for each in downloads
-        }
-        total = sum(transfer.size or 0 for transfer in transfers.values())
-        say(f"Downloading {what}" + (f" ({total / 1e6:,.0f} MB)" if total >= 1e6 else ""))
-        with progress(what, total or None, "B") as advance:
-            try:
-                for job in as_completed([pool.submit(run, *each) for each in transfers.items()]):
-                    job.result()
-            finally:
-                client.cancelled.set()
+            transfer_all(missing, what)

@@ -6,6 +6,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -114,6 +115,24 @@ def lines(stream: IO[bytes], name: str) -> Iterator[tuple[int, bytes]]:
             yield number, line
 
 
+def text_lines(stream: IO[bytes], name: str, encoding: str, advice: str) -> Iterator[str]:
+    """Each line, however it ends. The `advice` follows "the text is not UTF-8" in a refusal."""
+    try:
+        decoded = io.TextIOWrapper(stream, encoding, "surrogateescape")
+    except LookupError as error:
+        raise InputError(f"{encoding!r} is not an encoding. Try utf-8 or windows-1252.") from error
+    number = 1
+    try:
+        for number, line in enumerate(iter(partial(decoded.readline, MAX_RECORD_BYTES + 1), ""), 1):
+            if len(line) > MAX_RECORD_BYTES:
+                raise too_large(name, f"line {number}")
+            line.encode()  # fails on an escaped byte, at its own line
+            yield line.removeprefix("\ufeff")
+    except UnicodeError as error:
+        expected = encoding.removesuffix("-sig").upper()
+        raise InputError(f"{name}, line {number}: the text is not {expected}{advice}") from error
+
+
 def text(data: bytes, skipped: Counter[str]) -> str:
     """UTF-8, with each byte that is not valid counted and shown as U+FFFD."""
     decoded = data.decode(errors="replace")
@@ -132,15 +151,6 @@ def _damage(name: str, place: str = "") -> Iterator[None]:
         raise InputError(
             f"{name}{place}: the file is truncated or damaged ({error}). Download or copy it again."
         ) from error
-
-
-class _Counted(io.FileIO):
-    advance: Callable[[int], object]
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        size = super().readinto(buffer) or 0
-        self.advance(size)
-        return size
 
 
 class _Blocks(io.RawIOBase):
@@ -177,14 +187,15 @@ def _guarded(stream: IO[bytes], name: str) -> Iterator[bytes]:
 
 
 @contextmanager
-def _raw(path: Path, quiet: bool) -> Iterator[io.BufferedReader]:
+def _raw(path: Path, quiet: bool) -> Iterator[IO[bytes]]:
+    from tqdm.utils import CallbackIOWrapper
+
     try:
-        file = _Counted(path)
+        file = path.open("rb")
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}. Give the path of a file.") from error
     with file, progress(f"Reading {path.name}", path.stat().st_size, "B") as advance:
-        file.advance = bool if quiet else advance
-        yield io.BufferedReader(file, BLOCK_BYTES)
+        yield file if quiet else CallbackIOWrapper(advance, file)
 
 
 @contextmanager

@@ -1,49 +1,68 @@
-"""One file on its way, through any number of breaks."""
+"""Files on their way, through any number of breaks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
-from pathlib import Path
 
 import requests
 
+from semalign_neo.runtime.downloads import Download
 from semalign_neo.runtime.files import file_checksum
+from semalign_neo.runtime.progress import progress, say
 from semalign_neo.runtime.web import Client, DamagedError
 
+_CONNECTIONS = 3  # as many as Wikimedia allows
 
-class Transfer:
-    """It fills `draft`, whose content a later Transfer takes up."""
 
-    def __init__(self, client: Client, url: str, draft: Path, sha256: str | None, size: int | None) -> None:
-        self._client, self._url, self._sha256, self.size = client, url, sha256, size
-        self._draft, self._edition = draft, draft.with_suffix(".version")
+def transfer_all(downloads: Sequence[Download], what: str) -> None:
+    with Client() as client, ThreadPoolExecutor(_CONNECTIONS) as pool:
+        transfers = [_Transfer(client, download) for download in downloads]
+        total = sum(transfer.size or 0 for transfer in transfers)
+        say(f"Downloading {what}" + (f" ({total / 1e6:,.0f} MB)" if total >= 1e6 else ""))
+        with progress(what, total or None, "B") as advance:
+            try:
+                for job in as_completed([pool.submit(transfer.run, advance) for transfer in transfers]):
+                    job.result()
+            finally:
+                client.cancelled.set()
+
+
+class _Transfer:
+    """It fills a draft beside the file, whose content a later one takes up."""
+
+    def __init__(self, client: Client, download: Download) -> None:
+        self._client, self._download, self.size = client, download, download.size
+        self._draft, self._edition = download.beside("part"), download.beside("version")
         self._furthest = 0
         if self.size is None:
             with suppress(requests.RequestException):  # met again, and reported, by the download itself
-                self.size = _whole_size(client.ask("HEAD", url))
+                self.size = _whole_size(client.ask("HEAD", download.url))
 
-    def run(self, advance: Callable[[int], object]) -> str | None:
-        """The checksum of the whole file, or None if it was cancelled."""
+    def run(self, advance: Callable[[int], object]) -> None:
+        """Until the file is in its place, or the client is cancelled."""
         self._draft.parent.mkdir(parents=True, exist_ok=True)
-        checksum = None
-        while not (checksum or self._client.cancelled.is_set()):
-            checksum = self._client.persist(self._url, lambda: self._attempt(advance))
-        return checksum
+        is_done = False
+        while not (is_done or self._client.cancelled.is_set()):
+            is_done = self._client.persist(self._download.url, lambda: self._attempt(advance))
 
-    def _attempt(self, advance: Callable[[int], object]) -> str | None:
+    def _attempt(self, advance: Callable[[int], object]) -> bool:
         """A break does not count against a download that got further."""
         furthest = self._furthest
         try:
             self._receive(advance)
         except requests.RequestException:
             if self._furthest > furthest:
-                return None
+                return False
             raise
         checksum = file_checksum(self._draft)
         self._edition.unlink(missing_ok=True)
-        if self._sha256 not in (None, checksum):
+        if self._download.sha256 is None:
+            self._download.note_checksum(checksum)
+        elif self._download.sha256 != checksum:
             self._draft.unlink()
             raise DamagedError("it does not match its checksum")
-        return checksum
+        self._draft.replace(self._download.path)
+        return True
 
     def _receive(self, advance: Callable[[int], object]) -> None:
         # From the last byte again, since a range that begins at the file's end is refused.
@@ -52,7 +71,7 @@ class Transfer:
         )
         # If-Range makes the server start again when the file has changed since the first part came.
         headers = {"Range": f"bytes={have}-", "If-Range": self._edition.read_text()} if have else {}
-        with self._client.ask("GET", self._url, headers=headers, stream=True) as response:
+        with self._client.ask("GET", self._download.url, headers=headers, stream=True) as response:
             have = have if response.status_code == 206 else 0
             self.size = _whole_size(response) or self.size
             self._edition.unlink(missing_ok=True)
@@ -71,7 +90,6 @@ class Transfer:
 
 
 def _whole_size(response: requests.Response) -> int | None:
-    size = response.headers.get("Content-Range", response.headers.get("Content-Length", "")).rpartition("/")[
-        2
-    ]
+    stated = response.headers.get("Content-Range", response.headers.get("Content-Length", ""))
+    size = stated.rpartition("/")[2]
     return int(size) if size.isdecimal() and "Content-Encoding" not in response.headers else None

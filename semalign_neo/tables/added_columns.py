@@ -1,7 +1,6 @@
 """Adding columns to an XLSX workbook. Only the sheets' XML changes, so charts, formulas and styles all stay."""
 
 import io
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -15,6 +14,7 @@ from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
 from semalign_neo.errors import InputError
 from semalign_neo.runtime.files import whole_file
 from semalign_neo.tables.spreadsheets import LONGEST_CELL, Cell
+from semalign_neo.tables.xlsx_parts import shared_strings, sheet_parts
 
 Element = Any
 MOST_COLUMNS = 16_384  # Excel's limit
@@ -38,39 +38,15 @@ def add_columns(
         whole_file(path) as draft,
         ZipFile(draft, "w", ZIP_DEFLATED) as new,
     ):
-        sheets, strings = _parts(old)
+        strings = list(shared_strings(old))
+        added = {part: by_sheet.get(name) for name, part in sheet_parts(old).items()}
         for part in old.namelist():
             content = old.read(part)
-            if sheets.get(part.lower()) in by_sheet:
-                sheet = _Sheet(_parsed(content), strings)
-                sheet.add(header, by_sheet[sheets[part.lower()]], widths)
-                content = etree.tostring(sheet.root, xml_declaration=True, encoding="UTF-8", standalone=True)
+            if rows := added.get(part):
+                root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, huge_tree=True))
+                _Sheet(root, strings).add(header, rows, widths)
+                content = etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
             new.writestr(part, content)
-
-
-def _parsed(content: bytes) -> Element:
-    return etree.fromstring(content, etree.XMLParser(resolve_entities=False, huge_tree=True))
-
-
-def _parts(archive: ZipFile) -> tuple[dict[str, str], list[str]]:
-    """The name of the sheet in each part, and the shared strings."""
-    parts = {name.lower(): name for name in archive.namelist()}
-    targets, strings = {}, []
-    for link in _parsed(archive.read(parts["xl/_rels/workbook.xml.rels"])):
-        targets[link.get("Id")] = target = posixpath.join("/xl", link.get("Target")).lstrip("/").lower()
-        if link.get("Type").endswith("/sharedStrings") and target in parts:
-            strings = [_text(item) for item in _parsed(archive.read(parts[target])).iterchildren("{*}si")]
-    sheets = {
-        targets[link]: sheet.get("name")
-        for sheet in _parsed(archive.read(parts["xl/workbook.xml"])).iterfind("{*}sheets/{*}sheet")
-        for attribute, link in sheet.items()
-        if attribute.endswith("}id")
-    }
-    return sheets, strings
-
-
-def _text(element: Element) -> str:
-    return "".join(part.text or "" for part in element.iter("{*}t"))
 
 
 class _Sheet:
@@ -117,7 +93,7 @@ class _Sheet:
 
     def _value(self, cell: Element) -> str:
         place = cell.findtext("{*}v") if cell.get("t") == "s" else None
-        return (self._strings[int(place)] if place else _text(cell)).strip()
+        return (self._strings[int(place)] if place else "".join(cell.itertext("{*}t"))).strip()
 
     def _put(self, number: int, column: int, value: Cell) -> Element:
         row, cells = self._rows[number], self._cells[number]

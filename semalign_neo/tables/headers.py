@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from semalign_neo.errors import ColumnError
+from semalign_neo.runtime.progress import warn
 from semalign_neo.tables.cells import Grid
 
 Names = Mapping[str, Sequence[str]]  # each field, to the usual names of its column besides its own
@@ -49,23 +50,15 @@ def find_header(grid: Grid, wanted: Wanted) -> Header | None:
             continue
         if not wanted.required <= numbered.keys():
             return Header(grid, number, cells, columns)
-        if _is_title(cells, numbered):
+        if len(numbered) > 1 and sum(bool(cell.strip()) for cell in cells) < 2:  # a title
             continue
         recognised = named_columns(cells, wanted.names).keys()
-        if (
-            wanted.has_header
-            or number == 0
-            or len(recognised) >= min(2, len(wanted.names))
-            or "gloss" in recognised
-        ):
+        looks_like_one = len(recognised) >= min(2, len(wanted.names)) or "gloss" in recognised
+        if wanted.has_header or number == 0 or looks_like_one:
             return Header(grid, number, cells, columns)
         width = max(_usual_width(grid)[0], len(cells))
         return Header(grid, grid.top[0][0], [""] * width, {field: [at] for field, at in numbered.items()})
     return None
-
-
-def _is_title(cells: list[str], numbered: Mapping[str, int]) -> bool:
-    return len(numbered) > 1 and sum(bool(cell.strip()) for cell in cells) < 2
 
 
 def likeliest(headers: list[Header]) -> Header:
@@ -106,17 +99,22 @@ def _plain(name: str) -> str:
     return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", name[:200].casefold())
 
 
-def only_column(where: str, field: str, cells: list[str], columns: list[int], required: bool) -> int:
-    best = _plain(cells[columns[0]])
-    if best == _plain(field) or not required:
-        columns = [at for at in columns if _plain(cells[at]) == best]
-    if len(columns) > 1:
-        rivals = " and ".join(repr(cells[at].strip()) for at in columns)
-        raise ColumnError(
-            f"{where}: the columns {rivals} could each be the {field}. "
-            f"Rename all but one, or choose with `columns`: {field}=NAME."
-        )
-    return columns[0]
+def columns_of(origin: str, header: Header, wanted: Wanted) -> dict[str, int]:
+    """The one column of each field."""
+    where, cells = f"{origin}, {header.grid.place(header.number)}", header.cells
+    for field, columns in header.columns.items():
+        best = _plain(cells[columns[0]])
+        if best == _plain(field) or field not in wanted.required:
+            columns = [at for at in columns if _plain(cells[at]) == best]
+        if len(columns) > 1:
+            rivals = " and ".join(repr(cells[at].strip()) for at in columns)
+            raise ColumnError(
+                f"{where}: the columns {rivals} could each be the {field}. "
+                f"Rename all but one, or choose with `columns`: {field}=NAME."
+            )
+    if not header.is_written and header.grid.unit == "line":
+        warn(f"{where}: this is no header that we know, so it is read as a row.")
+    return {field: columns[0] for field, columns in header.columns.items()}
 
 
 def no_header(origin: str, grids: list[Grid], wanted: Wanted) -> ColumnError:

@@ -6,9 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from semalign_neo.errors import InputError
-from semalign_neo.runtime.progress import warn
 from semalign_neo.tables.grids import grids
-from semalign_neo.tables.headers import Header, Names, Wanted, find_header, likeliest, no_header, only_column
+from semalign_neo.tables.headers import Header, Names, Wanted, columns_of, find_header, likeliest, no_header
 from semalign_neo.tables.sources import TableLike, TableSource, table_source
 
 
@@ -45,19 +44,22 @@ def read_rows(
         raise InputError(f"{source}: there is no field {unknown[0]!r}. The fields are {', '.join(names)}.")
     chosen = {field: str(column).strip() for field, column in source.columns.items()}
     wanted = Wanted(names, {*needed, *chosen}, chosen, has_header)
-    parts = [_Part(str(source), header, wanted) for header in _headers(source, wanted)]
 
     # A later sheet may order or name its columns otherwise, and have more.
     header: dict[str, int] = {}
     columns: dict[str, int] = {}
-    for part in parts:
-        known = {at: columns[field] for field, at in part.columns.items() if field in columns}
-        for at, name in enumerate(part.names):
+    sheets = []
+    for found in _headers(source, wanted):
+        own = columns_of(str(source), found, wanted)
+        known = {at: columns[field] for field, at in own.items() if field in columns}
+        places = []  # of its columns in the whole table
+        for at, name in enumerate(_unique(found.cells)):
             while at not in known and header.get(name) in known.values():
                 name += f" {at + 1}"
-            part.places.append(known[at] if at in known else header.setdefault(name, len(header)))
-        columns |= {field: part.places[at] for field, at in part.columns.items()}
-    return Table(list(header), columns, _rows(parts, len(header)))
+            places.append(known[at] if at in known else header.setdefault(name, len(header)))
+        columns |= {field: places[at] for field, at in own.items()}
+        sheets.append((_rows(source, found, own, names), places))
+    return Table(list(header), columns, sheets[0][0] if len(sheets) == 1 else _joined(sheets, len(header)))
 
 
 def _headers(source: TableSource, wanted: Wanted) -> list[Header]:
@@ -81,48 +83,30 @@ def _headers(source: TableSource, wanted: Wanted) -> list[Header]:
     return headers
 
 
-class _Part:
-    """The table on one sheet, or in a file that has none."""
-
-    def __init__(self, origin: str, header: Header, wanted: Wanted) -> None:
-        self._origin, self._header = origin, header
-        where = f"{origin}, {header.grid.place(header.number)}"
-        self.names = _unique(header.cells)
-        self.columns = {
-            field: only_column(where, field, header.cells, columns, field in wanted.required)
-            for field, columns in header.columns.items()
-        }
-        self.places: list[int] = []  # of its columns in the whole table
-        self._absent = dict.fromkeys(wanted.names, "")
-        if not header.is_written and header.grid.unit == "line":
-            warn(f"{where}: this is no header that we know, so it is read as a row.")
-
-    def rows(self) -> Iterator[Row]:
-        grid, start, header, _ = self._header
-        width = len(header)
-        for number, cells in islice(grid.rows_from(start), self._header.is_written, None):
-            if len(cells) != width:
-                if any(cell.strip() for cell in cells[width:]):
-                    raise InputError(
-                        f"{self._origin}, {grid.place(number)}: {len(cells)} cells "
-                        f"{'under a header' if any(header) else 'in a table'} of {width}. "
-                        "Put double quotes around a cell that contains the delimiter, or name the extra column."
-                    )
-                cells = (cells + [""] * width)[:width]
-            if cells != header:
-                fields = self._absent | {field: cells[at].strip() for field, at in self.columns.items()}
-                yield Row(number, grid.place(number), cells, fields)
+def _rows(source: TableSource, found: Header, columns: dict[str, int], names: Names) -> Iterator[Row]:
+    """Those of one sheet, or of a file that has none."""
+    grid, start, header, _ = found
+    width, absent = len(header), dict.fromkeys(names, "")
+    for number, cells in islice(grid.rows_from(start), found.is_written, None):
+        if len(cells) != width:
+            if any(cell.strip() for cell in cells[width:]):
+                raise InputError(
+                    f"{source}, {grid.place(number)}: {len(cells)} cells "
+                    f"{'under a header' if any(header) else 'in a table'} of {width}. "
+                    "Put double quotes around a cell that contains the delimiter, or name the extra column."
+                )
+            cells = (cells + [""] * width)[:width]
+        if cells != header:
+            fields = absent | {field: cells[at].strip() for field, at in columns.items()}
+            yield Row(number, grid.place(number), cells, fields)
 
 
-def _rows(parts: list[_Part], width: int) -> Iterator[Row]:
-    if len(parts) == 1:
-        yield from parts[0].rows()
-        return
+def _joined(sheets: list[tuple[Iterator[Row], list[int]]], width: int) -> Iterator[Row]:
     number = 0
-    for part in parts:
+    for rows, places in sheets:
         before = number
-        for row in part.rows():
-            number, cells = before + row.number, dict(zip(part.places, row.cells, strict=True))
+        for row in rows:
+            number, cells = before + row.number, dict(zip(places, row.cells, strict=True))
             yield Row(number, row.place, [cells.get(at, "") for at in range(width)], row.fields)
 
 

@@ -4,18 +4,20 @@ A sheet is read as a full rectangle, with a copy of a shared text in each cell t
 kilobytes can take gigabytes.
 """
 
-import posixpath
 import re
 from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import IO, Any
+from functools import lru_cache
+from pathlib import Path
+from typing import IO
 from zipfile import ZipFile
 
 from lxml import etree
 from xlsxwriter.utility import xl_col_to_name
 
+from semalign_neo.errors import InputError
 from semalign_neo.runtime.source import BLOCK_BYTES
+from semalign_neo.tables.xlsx_parts import elements, shared_strings, sheet_parts
 
 MAX_UNPACKED_BYTES = 2**31
 MAX_CELLS = 20_000_000  # from A1 to the farthest cell, over all sheets that are read
@@ -31,64 +33,49 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _SPACES = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}c"
 
 
-class TooLarge(Exception):
-    pass
-
-
-@dataclass
 class Size:
-    """Raises TooLarge as soon as a limit is passed."""
+    """Refuses the workbook as soon as a limit is passed."""
 
-    repeated: int = 0
-    corners: dict[str, tuple[int, int]] = field(default_factory=dict)
+    def __init__(self, path: Path, archive: ZipFile) -> None:
+        self._path, self.archive, self.repeated = path, archive, 0
+        self.corners: dict[str, tuple[int, int]] = {}
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise InputError(
+                f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GB. Save it as CSV."
+            )
 
     def reach(self, sheet: str, row: int, column: int) -> tuple[int, int]:
         """Note a cell, counted from 1. Returns the sheet's height and width so far."""
         height, width = self.corners.get(sheet, (0, 0))
         self.corners[sheet] = max(height, row), max(width, column)
         if sum(rows * columns for rows, columns in self.corners.values()) > MAX_CELLS:
-            raise TooLarge(
-                f", sheet {sheet}: with the cell {xl_col_to_name(column - 1)}{row}, the workbook spans more than "
-                f"the limit of {MAX_CELLS:,} cells. Clear any stray cell outside the table, or save it as CSV."
+            raise InputError(
+                f"{self._path}, sheet {sheet}: with the cell {xl_col_to_name(column - 1)}{row}, the workbook spans "
+                f"more than the limit of {MAX_CELLS:,} cells. Clear any stray cell outside the table, or save it "
+                "as CSV."
             )
         return self.corners[sheet]
 
     def repeat(self, sheet: str, characters: int) -> None:
         self.repeated += characters
         if self.repeated > MAX_REPEATED_CHARACTERS:
-            raise TooLarge(
-                f", sheet {sheet}: its cells repeat more text than the limit of {MAX_REPEATED_CHARACTERS:,} "
-                "characters. Remove the long text that is repeated, or save it as CSV."
+            raise InputError(
+                f"{self._path}, sheet {sheet}: its cells repeat more text than the limit of "
+                f"{MAX_REPEATED_CHARACTERS:,} characters. Remove the long text that is repeated, or save it as CSV."
             )
 
 
-def check_unpacked(archive: ZipFile) -> None:
-    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise TooLarge(f" unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GB. Save it as CSV.")
-
-
-def check_xlsx(archive: ZipFile, sheets: list[str]) -> None:
-    parts = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
-
-    def elements(part: str, tag: str) -> Iterator[Any]:
-        return _elements(archive.open(parts[part]), f"{{*}}{tag}") if part in parts else iter(())
-
-    lengths = array("q", (len("".join(text.itertext())) for text in elements("xl/sharedstrings.xml", "si")))
-    size = Size(repeated=-sum(lengths))
-    targets = {
-        link.get("Id"): posixpath.join("/xl", link.get("Target").removeprefix("xl/")).lower()[1:]
-        for link in elements("xl/_rels/workbook.xml.rels", "Relationship")
-    }
-    for sheet in elements("xl/workbook.xml", "sheet"):
-        if sheet.get("name") in sheets:
-            (link,) = (value for name, value in sheet.items() if name.endswith("}id"))
-            _measure_sheet(archive.open(parts[targets[link]]), sheet.get("name"), lengths, size)
+def check_xlsx(size: Size, sheets: list[str]) -> None:
+    lengths = array("q", map(len, shared_strings(size.archive)))
+    size.repeated = -sum(lengths)
+    for sheet, part in sheet_parts(size.archive).items():
+        if sheet in sheets:
+            _measure_sheet(size.archive.open(part), sheet, lengths, size)
 
 
 def _measure_sheet(stream: IO[bytes], sheet: str, lengths: "array[int]", size: Size) -> None:
     """By patterns, since a parser would take several times as long as reading the sheet does."""
     row = column = height = width = 0
-    columns: dict[bytes, int] = {}
     for block in _whole_rows(stream):
         characters = 0
         for tag, attributes, value in _ROW_OR_CELL.findall(block):
@@ -97,7 +84,7 @@ def _measure_sheet(stream: IO[bytes], sheet: str, lengths: "array[int]", size: S
                 row, column = int(place[2]) if place else row + 1, 0
                 continue
             if place:
-                row, column = int(place[2]), columns.get(place[1]) or _column_number(place[1], columns)
+                row, column = int(place[2]), _column_number(place[1])
             else:
                 column += 1
             if row > height or column > width:
@@ -107,9 +94,9 @@ def _measure_sheet(stream: IO[bytes], sheet: str, lengths: "array[int]", size: S
         size.repeat(sheet, characters)
 
 
-def _column_number(letters: bytes, known: dict[bytes, int]) -> int:
-    known[letters] = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters.upper())))
-    return known[letters]
+@lru_cache(maxsize=16_384)
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters.upper())))
 
 
 def _whole_rows(stream: IO[bytes]) -> Iterator[bytes]:
@@ -123,12 +110,11 @@ def _whole_rows(stream: IO[bytes]) -> Iterator[bytes]:
     yield b"".join(waiting)
 
 
-def check_ods(archive: ZipFile) -> dict[str, Merges]:
+def check_ods(size: Size) -> dict[str, Merges]:
     """Every sheet counts, as all are read. Returns their merged cells, which the library does not give."""
-    size = Size()
     merges: dict[str, Merges] = {}
     heights: dict[str, int] = {}
-    for row in _elements(archive.open("content.xml"), f"{_TABLE}table-row"):
+    for row in elements(size.archive, "content.xml", f"{_TABLE}table-row"):
         sheet = next(row.iterancestors(f"{_TABLE}table")).get(f"{_TABLE}name")
         top, left, rows = heights.get(sheet, 0), 0, int(row.get(f"{_TABLE}number-rows-repeated", 1))
         for cell in row:
@@ -143,11 +129,3 @@ def check_ods(archive: ZipFile) -> dict[str, Merges]:
             left += columns
         heights[sheet] = top + rows
     return merges
-
-
-def _elements(stream: IO[bytes], tag: str) -> Iterator[Any]:
-    for _, element in etree.iterparse(stream, tag=tag, resolve_entities=False, huge_tree=True):
-        yield element
-        element.clear()
-        while element.getprevious() is not None:
-            del element.getparent()[0]

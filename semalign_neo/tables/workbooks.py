@@ -1,6 +1,7 @@
 """The sheets of an XLSX or ODS workbook, as grids."""
 
 import io
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -11,7 +12,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 from semalign_neo.errors import InputError
 from semalign_neo.runtime.source import MAX_RECORD_BYTES, opened, too_large
 from semalign_neo.tables.cells import HEADER_WITHIN, Cells, Grid, as_text
-from semalign_neo.tables.workbook_size import Merges, TooLarge, check_ods, check_unpacked, check_xlsx
+from semalign_neo.tables.workbook_size import Merges, Size, check_ods, check_xlsx
 
 WIDEST = 64  # past this column, empty ones are left out, so that a stray cell does not widen every row
 
@@ -21,11 +22,9 @@ def sheet_grids(path: Path, wanted: list[str]) -> list[Grid]:
     with opened(path, quiet=True) as stream:
         content = stream.read()
     try:
-        return [_grid(path, sheet, merges) for sheet, merges in _sheets(path, content, wanted)]
+        return list(_grids(path, content, wanted))
     except InputError:
         raise
-    except TooLarge as error:
-        raise InputError(f"{path}{error}") from None
     except Exception as error:  # each of the libraries has errors of its own
         raise InputError(
             f"{path} cannot be read as a workbook ({error}). Unpack it if it is an archive, or save it "
@@ -33,22 +32,19 @@ def sheet_grids(path: Path, wanted: list[str]) -> list[Grid]:
         ) from error
 
 
-def _sheets(path: Path, content: bytes, wanted: list[str]) -> list[tuple[CalamineSheet, Merges]]:
-    archive = ZipFile(io.BytesIO(content)) if is_zipfile(io.BytesIO(content)) else None
-    if archive:
-        check_unpacked(archive)
-    ods_merges = check_ods(archive) if archive and "content.xml" in archive.namelist() else None
+def _grids(path: Path, content: bytes, wanted: list[str]) -> Iterator[Grid]:
+    size = Size(path, ZipFile(io.BytesIO(content))) if is_zipfile(io.BytesIO(content)) else None
+    in_ods = check_ods(size) if size and "content.xml" in size.archive.namelist() else None
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     names = _chosen(path, book, wanted)
-    if ods_merges is not None:
-        return [
-            (book.get_sheet_by_name(name, load_merged_cells=False), ods_merges.get(name, {}))
-            for name in names
-        ]
-    if archive:
-        check_xlsx(archive, names)
-    sheets = [book.get_sheet_by_name(name, load_merged_cells=True) for name in names]
-    return [(sheet, {start: end[0] for start, end in sheet.merged_cell_ranges or ()}) for sheet in sheets]
+    if size and in_ods is None:
+        check_xlsx(size, names)
+    for name in names:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=in_ods is None)
+        if in_ods is None:
+            yield _grid(path, sheet, {start: end[0] for start, end in sheet.merged_cell_ranges or ()})
+        else:
+            yield _grid(path, sheet, in_ods.get(name, {}))
 
 
 def _chosen(path: Path, book: CalamineWorkbook, wanted: list[str]) -> list[str]:

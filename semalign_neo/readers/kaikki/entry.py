@@ -10,20 +10,7 @@ from semalign_neo.readers.kaikki.lines import Entry, Item, Items, Linked, Meanin
 from semalign_neo.readers.sense_hints import NumberedSense, senses_meant
 from semalign_neo.records import Form, Sense
 
-_RELATIONS = {
-    "synonyms": "synonym",
-    "antonyms": "antonym",
-    "hypernyms": "hypernym",
-    "hyponyms": "hyponym",
-    "holonyms": "holonym",
-    "meronyms": "meronym",
-    "troponyms": "troponym",
-    "coordinate_terms": "coordinate_term",
-    "instances": "instance",
-    "derived": "derived",
-    "related": "related",
-    "translations": "translation",
-}
+_RELATIONS = {field: field.removesuffix("s") for field in Linked.__struct_fields__}
 _POINTER_TAGS = {"form-of", "alt-of"}
 # Cells of an inflection table that are no forms of the word.
 _NOT_FORMS = {"table-tags", "inflection-template", "class", "auxiliary", "romanization", "classifier"}

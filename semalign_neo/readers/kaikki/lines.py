@@ -34,7 +34,7 @@ Items = list[Item | str] | None
 
 
 class Linked(Struct, gc=False):
-    """What may sit on an entry or on one of its senses."""
+    """What may sit on an entry or on one of its senses. Each is our name for a relation, in the plural."""
 
     synonyms: Items = None
     antonyms: Items = None
@@ -48,12 +48,12 @@ class Linked(Struct, gc=False):
     derived: Items = None
     related: Items = None
     translations: Items = None
-    form_of: Items = None
-    alt_of: Items = None
-    tags: list[str] | None = None
 
 
 class Meaning(Linked, gc=False):
+    form_of: Items = None
+    alt_of: Items = None
+    tags: list[str] | None = None
     id: str | int | None = None
     glosses: list[str] | None = None
     raw_glosses: list[str] | None = None
@@ -67,6 +67,7 @@ class Meaning(Linked, gc=False):
 
 
 class Entry(Linked, gc=False):
+    form_of: Items = None
     lang: str | None = None
     lang_code: str | None = None
     senses: list[Meaning] | None = None

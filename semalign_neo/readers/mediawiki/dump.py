@@ -22,9 +22,8 @@ LICENCE = "https://creativecommons.org/licenses/by-sa/4.0/"
 _EXCERPT_BYTES = 2**20
 _EXCERPTS_WITHOUT_WORKERS = 4  # starting them would take longer
 _PARTS = ("title", "ns", "redirect", "revision")
-_Excerpt = tuple[
-    str, bytes, int
-]  # with the name of its file, and the number of lines left out after its header
+# With the name of its file, and the number of lines left out after its header.
+_Excerpt = tuple[str, bytes, int]
 _Parsed = TypeVar("_Parsed")
 
 

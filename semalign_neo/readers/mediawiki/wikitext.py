@@ -1,11 +1,11 @@
 """Wikitext as plain text and links. Every step takes linear time, whatever is left unclosed."""
 
-import html
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from semalign_neo.readers.markup import unescaped
 from semalign_neo.readers.mediawiki.dump import Site
 from semalign_neo.runtime.source import MAX_NESTING
 
@@ -28,7 +28,6 @@ _BRACKETS = re.compile(r"\[\[|\]\](?!\](?!\]))")
 _ARGUMENT = re.compile(r"(?:\[\[[^\[\]]*\]\]|[^|])*")
 _EXTERNAL = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ ?([^\[\]\n]*)\]")
 _TAG = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*+)(?:\s[^<>]*)?/?>")
-_ENTITY = re.compile(r"&#?\w{1,8};")
 # What a dropped template leaves behind, as in "Oslo ( ; ) is".
 _TRACE = re.compile(r"[(),;.\[](?:(?<= [),;.\[])|(?<=[,;]\))|(?<=\()[ ,;:)]|(?<=,),)")
 _DEBRIS = [
@@ -143,7 +142,7 @@ def language_of(target: str) -> str | None:
 
 
 def linked_titles(text: str, site: Site) -> list[str]:
-    targets = (unquote(_unescaped(target)) for target in LINK.findall(text))
+    targets = (unquote(unescaped(target)) for target in LINK.findall(text))
     titles = (site.title(target) for target in targets if namespace(target, site) == 0)
     return [title for title in dict.fromkeys(titles) if title]
 
@@ -156,7 +155,7 @@ def plain(text: str) -> str:
         text = _TAG.sub(lambda tag: " " if tag[1].lower() in ("br", "p", "div", "li") else "", text)
     if "''" in text:
         text = re.sub(r"'{5}|'{2,3}(?!')", "", text)
-    text = _unescaped(text).strip()
+    text = unescaped(text).strip()
     if "  " in text or not text.isprintable():
         text = " ".join(text.split())
     if _TRACE.search(text):
@@ -167,7 +166,3 @@ def plain(text: str) -> str:
 
 def _label(link: re.Match[str]) -> str:
     return link[0][2:-2].partition("|")[2] or link[1].lstrip(":")
-
-
-def _unescaped(text: str) -> str:
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text

@@ -16,7 +16,7 @@ from semalign_neo.readers.scratch import Scratch, scratch
 from semalign_neo.readers.wordnets.licences import Edition, name_licences
 from semalign_neo.readers.wordnets.terms import POS
 from semalign_neo.records import Record, Sense
-from semalign_neo.runtime.source import MAX_RECORD_BYTES, too_large
+from semalign_neo.runtime.source import text_lines
 
 _SCHEMA = "CREATE TABLE facts (synset TEXT, type TEXT, number INTEGER, language TEXT, text TEXT)"
 _SYNSET = re.compile(r"(\d{8})-([a-z])")
@@ -97,14 +97,8 @@ def _numbered(cells: list[str], name: str, line: int) -> tuple[int, str]:
 
 def _rows(name: str, stream: io.BufferedReader) -> Iterator[tuple[int, list[str]]]:
     """The cells of each line that has any, less the quotes and empty cells that a spreadsheet adds."""
-    text = io.TextIOWrapper(stream, "utf-8", "surrogateescape")
-    for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_BYTES + 1), ""), 1):
-        if len(line) > MAX_RECORD_BYTES:
-            raise too_large(name, f"line {number}")
-        if re.search("[\udc80-\udcff]", line):
-            raise InputError(
-                f"{name}, line {number}: the text is not UTF-8. Save it so, or set `encoding`, such as windows-1252."
-            )
+    advice = ". Save it so, or set `encoding`, such as windows-1252."
+    for number, line in enumerate(text_lines(stream, name, "utf-8", advice), 1):
         cells = [" ".join(_unquoted(cell.strip()).split()) for cell in line.split("\t")]
         while cells and not cells[-1]:
             cells.pop()
