@@ -5,14 +5,15 @@ import json
 import pytest
 
 from semalign_neo.errors import InputError
-from semalign_neo.readers import table
+from semalign_neo.readers import read
 from semalign_neo.readers.markup import without_markup
 from semalign_neo.readers.options import ReadOptions
 from semalign_neo.readers.table_cells import glosses_in, one_line, words_in
+from semalign_neo.tables.sources import in_memory
 
 
 def senses(records, **options):
-    return list(table.read(records, ReadOptions(**options)).records)
+    return list(read("table", in_memory(records), ReadOptions(**options)).records)
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semalign_neo.errors import InputError
-from semalign_neo.readers import table
+from semalign_neo.readers import read
 from semalign_neo.readers.options import ReadOptions
+from semalign_neo.readers.table import NEEDED
 from semalign_neo.records import Sense
 from semalign_neo.tables.rows import read_rows
 
@@ -41,7 +42,7 @@ def file(tmp_path_factory):
 def senses(file, content=None, **options):
     if content is not None:
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return [each for each in table.read(file, ReadOptions(**options)).records if isinstance(each, Sense)]
+    return [each for each in read("table", file, ReadOptions(**options)).records if isinstance(each, Sense)]
 
 
 def brief(found):
@@ -99,7 +100,7 @@ def test_columns_named_by_option(file):
 
 def test_incomplete_rows_are_counted(file):
     file.write_text("word,gloss\na,\n,b\nc\nd,e\n")
-    reading = table.read(file, ReadOptions())
+    reading = read("table", file, ReadOptions())
     assert [(record.position, record.id) for record in reading.records] == [
         (2, None),
         (3, None),
@@ -164,8 +165,8 @@ def test_whatever_a_spreadsheet_writes_comes_back(file, rows, delimiter):
 
 
 def test_real_tables(shared_data):
-    webster = table.read(shared_data / "resources/webster-1913.tsv.xz", ReadOptions())
+    webster = read("table", shared_data / "resources/webster-1913.tsv.xz", ReadOptions())
     assert brief([next(iter(webster.records))])[0][:2] == ("a-mornings.r.1", "adverb")
-    german = read_rows(shared_data / "resources/wiktionary-de-glosses.tsv.xz", table.NEEDED)
+    german = read_rows(shared_data / "resources/wiktionary-de-glosses.tsv.xz", NEEDED)
     quoted = next(row for row in german.rows if row.fields["lemma"] == "Tu Felix Franconia")
     assert quoted.fields["gloss"].count('"') == 2

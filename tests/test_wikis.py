@@ -132,7 +132,8 @@ MARKUP = "{{ }} [[ ]] | = '' ''' <ref> </ref> <!-- --> File: lang convert K Wiki
 
 @given(st.lists(st.sampled_from([*MARKUP.split(), " ", "\n", "\n{|", "\n|}", "\n==", "\n:[2]"])).map("".join))
 def test_broken_wikitext_never_fails(text):
-    gloss = wikipedia_page.parse(Site(), Page("A", text, None, 1)).gloss
+    *_, sense = wikipedia_page.parse(Site(), Page("A", text, None, 1))
+    gloss = sense.gloss if sense else ""
     assert "\n" not in gloss and "<!--" not in gloss
     entry = "== A ({{Sprache|Deutsch}}) ==\n=== {{Wortart|Verb}} ===\n{{Bedeutungen}}\n:[1] " + text
     records, skipped = wiktionary_page.parse(Site(), "Deutsch", Page("A", entry, None, 1))

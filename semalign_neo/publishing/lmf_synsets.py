@@ -68,12 +68,8 @@ class Synsets:
         offers: list[tuple[Link, str | None]] = []
         for target in targets:
             links = [each.link for each in mappings if each.link and each.other.name == target.name]
-            links = [
-                link for link in links if link.relation != "related" and not self.own[link.source_id].pos
-            ]
-            offers += zip(
-                links, target.column("pos", target.rows([link.target_id for link in links])), strict=True
-            )
+            stated = target.column("pos", target.rows([link.target_id for link in links]))
+            offers += [offer for offer in zip(links, stated, strict=True) if offer[0].relation != "related"]
         for link, pos in sorted(offers, key=lambda offer: offer[0].relation != "exact"):
             self.own[link.source_id].pos = self.own[link.source_id].pos or pos
 

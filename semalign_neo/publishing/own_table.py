@@ -1,7 +1,8 @@
 """The user's own table again, with columns for its links."""
 
 from collections import defaultdict
-from itertools import count
+from itertools import count, groupby
+from operator import itemgetter
 from pathlib import Path
 
 from semalign_neo.publishing.mappings import Mapping, MappingSet, strongest_first
@@ -37,10 +38,9 @@ def write(path: Path, links: MappingSet, db: Database) -> None:
     glosses = {column: 60.0 for column in added if column.endswith("_gloss")}
     workbook = stored_workbook(db, links.source.name) if path.suffix.lower() in WORKBOOK_ENDINGS else None
     if workbook and workbook.ending == path.suffix.lower():
-        senses_at = defaultdict(list)
-        for sheet, row, sense in workbook.rows:
-            senses_at[sheet, row].append(sense)
-        cells_at = {place: link_cells(senses) for place, senses in senses_at.items()}
+        cells_at: dict[str, dict[int, list[Cell]]] = defaultdict(dict)
+        for (sheet, row), on_row in groupby(sorted(workbook.rows, key=itemgetter(0, 1)), itemgetter(0, 1)):
+            cells_at[sheet][row] = link_cells([sense for _, _, sense in on_row])
         add_columns(workbook.content, path, added, cells_at, glosses)
         return
     longest = {column: max(len(cells.get(column, "")) for _, cells in rows) for column in own}

@@ -34,26 +34,23 @@ def read(
 ) -> Reading:
     """Start reading a file, a folder or several. Where a kind has several formats, the content tells which."""
     from semalign_neo.readers import table
-    from semalign_neo.readers.documents import FileReading, check_is_table, documents_of
+    from semalign_neo.readers.documents import FileReading, documents_of, table_file
     from semalign_neo.readers.ids import with_ids
     from semalign_neo.readers.languages import shortest_code
 
     kind, options = full_kind(kind), options or ReadOptions()
     codes = [code and shortest_code(code) for code in (options.language, options.gloss_language)]
     options = replace(options, language=codes[0], gloss_language=codes[1])
-    if not isinstance(path, Path | Sequence):  # in memory
-        return table.read(path, options)
     paths = [path] if isinstance(path, Path) else path
     if options.gloss_corpus and kind != "wordnet":
         raise InputError("The Gloss Corpus tags WordNet's glosses. Give it only with `kind` wordnet.")
-    if kind == "table":
-        if len(paths) > 1:
-            raise InputError("A table is one file. Put the others into it, as more rows or as sheets.")
-        check_is_table(paths[0])
-        return table.read(paths[0], options)
-    reading = FileReading(documents=documents_of(kind, paths, options.encoding), options=options)
-    reader = import_module(f"{__name__}.{reading.documents.format.readers[kind]}")
-    reading.records = with_ids(reader.records(reading), reading.skipped)
+    if kind == "table" or not isinstance(paths, Sequence):
+        reading, source = Reading(), table_file(paths) if isinstance(paths, Sequence) else paths
+        records = table.records(source, options, reading.skipped)
+    else:
+        reading = FileReading(documents=documents_of(kind, paths, options.encoding), options=options)
+        records = import_module(f"{__name__}.{reading.documents.format.readers[kind]}").records(reading)
+    reading.records = with_ids(records, reading.skipped)
     if options.gloss_corpus:
         from semalign_neo.readers.wordnets.gloss_corpus import with_gloss_tags
 

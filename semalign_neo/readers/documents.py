@@ -88,11 +88,13 @@ def documents_of(kind: str, paths: Sequence[Path], encoding: str | None) -> Docu
     return Documents(paths, next(iter(formats)), encoding)
 
 
-def check_is_table(path: Path) -> None:
-    start = head(path)
-    found = format_of(start)
+def table_file(paths: Sequence[Path]) -> Path:
+    if len(paths) > 1:
+        raise InputError("A table is one file. Put the others into it, as more rows or as sheets.")
+    found = format_of(start := head(paths[0]))
     if found and (found.readers or found is JSON_DOCUMENT):
-        raise _wrong_kind("table", str(path), start)
+        raise _wrong_kind("table", str(paths[0]), start)
+    return paths[0]
 
 
 def _format_for(kind: str, path: Path) -> Format:

@@ -56,11 +56,6 @@ def stated_language(given: str) -> str:
     raise InputError(f"{given[:80]!r} is not a language code. Give one such as en, de or fra.")
 
 
-def translation(language: str, term: str) -> str:
-    """A translation as senses keep it: `de:Haus`."""
-    return f"{shortest_code(language)}:{term.strip()}"
-
-
 @lru_cache(maxsize=8192)
 def language_of_tag(tag: str | None) -> str:
     """`de` for `de-CH-1901` or any other BCP 47 tag; "" for none. A private language keeps its name: `qaa-x-kal`."""

@@ -82,11 +82,11 @@ def choose_language(found: Mapping[str, int], reading: FileReading) -> str | Non
     return commonest or None
 
 
-def choose_gloss_language(found: Mapping[str, int], language: str | None, given: str | None) -> str | None:
+def choose_gloss_language(found: Mapping[str, int], language: str | None, reading: FileReading) -> str | None:
     """That of the lemmas, unless another is given or has more than twice as many definitions."""
     commonest = max(found, key=found.__getitem__, default="")
     own = sum(count for code, count in found.items() if code in ("", language))
-    return given or (language if 2 * own >= found.get(commonest, 0) else commonest)
+    return reading.options.gloss_language or (language if 2 * own >= found.get(commonest, 0) else commonest)
 
 
 def in_language(texts: Iterable[Text], language: str | None) -> list[str]:
@@ -164,7 +164,7 @@ class _Census:
         else:
             tag = choose_language(found, reading)
         glosses = sum((self._glosses.get(code, Counter()) for code in {tag or "", ""}), Counter[str]())
-        gloss_tag = choose_gloss_language(glosses, tag, reading.options.gloss_language)
+        gloss_tag = choose_gloss_language(glosses, tag, reading)
         if gloss_tag == UNDETERMINED:
             raise InputError(
                 f"{documents} has translations in place of definitions, and does not state their language. "

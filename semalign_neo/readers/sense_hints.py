@@ -1,25 +1,26 @@
 """Which of an entry's senses a translation or a relation is about: by their numbers, or by a few words."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cache
 
 _NUMBER = r"\d{1,6}(?:\.\d{1,6}){0,5}[a-z]?"
 _RANGE = re.compile(rf"({_NUMBER})(?:\s*[–-]\s*({_NUMBER}))?")
 _WORD = re.compile(r"\w+")
 
 
-class NumberedSense(NamedTuple):
-    number: str
-    wording: str  # its gloss and labels
+def sense_finder(numbers: Sequence[str], wordings: Sequence[str]) -> Callable[[str, str], list[int]]:
+    """Given each sense's number, and its gloss with its labels: a function from a clue to the places it means."""
 
+    @cache
+    def meant(named: str, hint: str) -> list[int]:
+        """With no number and no telling hint it is the first: all would be blurred."""
+        if ranges := _ranges(named):
+            return [place for place, number in enumerate(numbers) if _within(levels(number), ranges)]
+        words = _words(hint)
+        return [max(range(len(wordings)), key=lambda place: _overlap(words, wordings[place])) if words else 0]
 
-def senses_meant(numbers: str, hint: str, senses: Sequence[NumberedSense]) -> list[int]:
-    """Their places in `senses`. With no number and no telling hint it is the first: all would be blurred."""
-    if ranges := _ranges(numbers):
-        return [place for place, sense in enumerate(senses) if _within(levels(sense.number), ranges)]
-    words = _words(hint)
-    return [max(range(len(senses)), key=lambda place: _overlap(words, senses[place].wording)) if words else 0]
+    return meant
 
 
 def levels(number: str) -> tuple[int, ...]:

@@ -1,18 +1,17 @@
 """The user's own dictionary as a table: one sense a row."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 
 import msgspec
 
-from semalign_neo.readers.ids import with_ids
 from semalign_neo.readers.markup import without_markup
 from semalign_neo.readers.options import ReadOptions
 from semalign_neo.readers.pos import part_of_speech
 from semalign_neo.readers.table_cells import glosses_in, headword, sentences_in, words_in
 from semalign_neo.readers.table_translations import FIELD, Translations
-from semalign_neo.records import Reading, Record, Sense, SpareRow
+from semalign_neo.records import Record, Sense, SpareRow
 from semalign_neo.tables.headers import LEMMA_HEADERS
 from semalign_neo.tables.rows import Table, read_rows
 from semalign_neo.tables.sources import TableLike, table_source
@@ -37,12 +36,11 @@ OPTIONAL = {
 }
 
 
-def read(given: TableLike, options: ReadOptions) -> Reading:
+def records(given: TableLike, options: ReadOptions, skipped: Counter[str]) -> Iterator[Record]:
     source = table_source(given, options)
-    optional: dict[str, list[str]] = OPTIONAL | {
-        field: [] for field in source.columns if FIELD.fullmatch(field)
-    }
+    optional = OPTIONAL | {field: list[str]() for field in source.columns if FIELD.fullmatch(field)}
     table = read_rows(source, NEEDED, optional)
+    translations = Translations(str(source), table, options)
 
     @cache
     def s_is_satellite() -> bool:
@@ -51,15 +49,6 @@ def read(given: TableLike, options: ReadOptions) -> Reading:
             row.fields["pos"] == "n" for row in read_rows(source, NEEDED, optional).rows
         )
 
-    reading = Reading()
-    senses = _senses(table, Translations(str(source), table, options), s_is_satellite, reading.skipped)
-    reading.records = with_ids(senses, reading.skipped)
-    return reading
-
-
-def _senses(
-    table: Table, translations: Translations, s_is_satellite: Callable[[], bool], skipped: Counter[str]
-) -> Iterator[Record]:
     added_rows = 0
     for row in table.rows:
         fields = row.fields

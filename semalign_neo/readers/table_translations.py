@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from semalign_neo.errors import InputError
-from semalign_neo.readers.languages import shortest_code, translation
+from semalign_neo.readers.languages import shortest_code
 from semalign_neo.readers.markup import without_markup
 from semalign_neo.readers.options import ReadOptions
 from semalign_neo.readers.table_cells import words_in
@@ -41,11 +41,12 @@ class Translations:
     def of(self, cells: list[str], place: str) -> list[str]:
         found = []
         for at, language in self._languages.items():
-            for term in words_in(without_markup(cells[at])):
-                if coded := _WITH_CODE.fullmatch(term):
-                    found.append(translation(coded[1], coded[2]))
-                elif language:
-                    found.append(translation(language, term))
+            for written in words_in(without_markup(cells[at])):
+                code, term = (
+                    coded.groups() if (coded := _WITH_CODE.fullmatch(written)) else (language, written)
+                )
+                if code:
+                    found.append(f"{shortest_code(code)}:{term}")
                 elif at in self._chosen:
                     raise InputError(
                         f"{self._origin}, {place}: the language of the translation {term[:40]!r} is not known. "

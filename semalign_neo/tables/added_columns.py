@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -26,23 +25,20 @@ def add_columns(
     workbook: bytes,
     path: Path,
     header: Sequence[str],
-    cells: Mapping[tuple[str, int], Sequence[Cell]],
+    cells: Mapping[str, Mapping[int, Sequence[Cell]]],
     widths: Mapping[str, float],
 ) -> None:
     """Write the workbook with `cells`, by sheet and row, beside its table. A column of that name is replaced."""
-    by_sheet: dict[str, dict[int, Sequence[Cell]]] = defaultdict(dict)
-    for (name, number), values in cells.items():
-        by_sheet[name][number] = values
     with (
         ZipFile(io.BytesIO(workbook)) as old,
         whole_file(path) as draft,
         ZipFile(draft, "w", ZIP_DEFLATED) as new,
     ):
         strings = list(shared_strings(old))
-        added = {part: by_sheet.get(name) for name, part in sheet_parts(old).items()}
+        sheets = {part: name for name, part in sheet_parts(old).items()}
         for part in old.namelist():
             content = old.read(part)
-            if rows := added.get(part):
+            if rows := cells.get(sheets.get(part, "")):
                 root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, huge_tree=True))
                 _Sheet(root, strings).add(header, rows, widths)
                 content = etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)

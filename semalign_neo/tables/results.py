@@ -1,12 +1,11 @@
 """An empty list of results that still knows its columns, for `dataframe`."""
 
-import dataclasses
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from inspect import signature
+from typing import Any, TypeVar
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., list[Any]])
 
 
 class NoResults(list[Any]):
@@ -14,18 +13,13 @@ class NoResults(list[Any]):
         self.columns = list(columns)
 
 
-def keeps_columns(
-    record: type[Any],
-) -> Callable[[Callable[Arguments, list[Result]]], Callable[Arguments, list[Result]]]:
+def keeps_columns(record: type[Any]) -> Callable[[Function], Function]:
     """For a function that returns a list of this Struct or dataclass."""
-    columns = getattr(record, "__struct_fields__", None) or [
-        field.name for field in dataclasses.fields(record)
-    ]
 
-    def decorate(function: Callable[Arguments, list[Result]]) -> Callable[Arguments, list[Result]]:
+    def decorate(function: Function) -> Any:
         @wraps(function)
-        def with_columns(*arguments: Arguments.args, **options: Arguments.kwargs) -> list[Result]:
-            return function(*arguments, **options) or NoResults(columns)
+        def with_columns(*arguments: Any, **options: Any) -> list[Any]:
+            return function(*arguments, **options) or NoResults(signature(record).parameters)
 
         return with_columns
 

@@ -40,34 +40,13 @@ def write_table(
     The options name columns by their header and apply to XLSX, whose header is frozen and has filters:
     `widths` in characters, the `choices` that a cell offers, and the columns whose text is `wrapped`.
     """
-    ending = path.suffix.lower()
-    if ending != ".xlsx" and ending not in _DELIMITERS:
-        raise InputError(f"{path}: the name must end in .xlsx, .csv or .tsv, which gives the format.")
-    with whole_file(path) as draft:
-        if ending == ".xlsx":
-            _workbook(path, draft, header, rows, widths or {}, choices or {}, wrapped)
-            return
-        # Without the byte order mark, Excel reads UTF-8 as a legacy code page.
-        with draft.open("w", encoding="utf-8-sig", newline="") as file:
-            writer = csv.writer(file, delimiter=_DELIMITERS[ending])
-            writer.writerow(map(guarded, header))
-            writer.writerows(
-                [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-            )
-
-
-def _workbook(
-    path: Path,
-    draft: Path,
-    header: Sequence[str],
-    rows: Iterable[Sequence[Cell]],
-    widths: Mapping[str, float],
-    choices: Mapping[str, Sequence[str]],
-    wrapped: Collection[str],
-) -> None:
+    if path.suffix.lower() != ".xlsx":
+        _write_delimited(path, header, rows)
+        return
     from xlsxwriter import Workbook
 
-    with draft.open("wb") as file, Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
+    options = {"constant_memory": True, "use_zip64": True}
+    with whole_file(path) as draft, draft.open("wb") as file, Workbook(file, options) as book:
         sheet = book.add_worksheet()
         bold = book.add_format({"bold": True, "num_format": "@"})
         number = book.add_format({"valign": "top"})
@@ -88,7 +67,7 @@ def _workbook(
                 sheet.write_string(line, at, cell, style)
 
         for at, name in enumerate(header):
-            sheet.set_column(at, at, widths.get(name, max(len(name) + 4, 14)), texts[at])
+            sheet.set_column(at, at, (widths or {}).get(name, max(len(name) + 4, 14)), texts[at])
             write(0, at, name, bold)
         line = 0
         for line, row in enumerate(rows, 1):
@@ -97,8 +76,18 @@ def _workbook(
             for at, cell in enumerate(row):
                 if cell not in (None, ""):
                     write(line, at, cell, texts[at])
-        for name, allowed in choices.items():
+        for name, allowed in (choices or {}).items():
             at = list(header).index(name)
             sheet.data_validation(1, at, max(line, 1), at, {"validate": "list", "source": list(allowed)})
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, line, len(header) - 1)
+
+
+def _write_delimited(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    if not (delimiter := _DELIMITERS.get(path.suffix.lower())):
+        raise InputError(f"{path}: the name must end in .xlsx, .csv or .tsv, which gives the format.")
+    # Without the byte order mark, Excel reads UTF-8 as a legacy code page.
+    with whole_file(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file, delimiter=delimiter)
+        writer.writerow(map(guarded, header))
+        writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)

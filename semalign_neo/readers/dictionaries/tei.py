@@ -22,11 +22,12 @@ from semalign_neo.readers.documents import Documents, FileReading
 from semalign_neo.readers.languages import language_name, language_named, language_of_tag
 from semalign_neo.readers.multilingual import UNDETERMINED, Meaning, Pointer, Text, Variant, in_one_language
 from semalign_neo.readers.pos import part_of_speech
-from semalign_neo.readers.xml import XML_ID, Element, language_of, local_name, plain_text
+from semalign_neo.readers.xml import XML_ID, Element, is_include, language_of, local_name, plain_text
 from semalign_neo.records import Record, Sense
 from semalign_neo.runtime.source import base_name
 
 _ENTRIES = ("entry", "entryFree", "superEntry")
+_RECORDS = ("teiHeader", *_ENTRIES)
 _LEVELS = {*_ENTRIES, "hom", "re", "sense"}
 _RELATIONS = {"syn": "synonym", "ant": "antonym", "hype": "hypernym", "hypo": "hyponym", "mero": "meronym"}
 _FREEDICT_POS = {"pn": "noun", "vti": "verb", "vr": "verb"}
@@ -53,10 +54,8 @@ def records(reading: FileReading) -> Iterator[Record]:
 
 def included_files(documents: Documents) -> list[Path]:
     """The files that the documents bring in by XInclude."""
-    included: dict[Path, None] = {}
-    for _ in elements_with_includes(documents, ("teiHeader", *_ENTRIES), Counter(), included, quiet=True):
-        pass
-    return list(included)
+    found = elements_with_includes(documents, _RECORDS, Counter(), quiet=True)
+    return [Path(name) for name, element in found if is_include(element)]
 
 
 class _Dictionary:
@@ -69,11 +68,10 @@ class _Dictionary:
         self._numbers = count()
 
     def items(self) -> Iterator[Meaning | Variant]:
-        documents = self._reading.documents
-        for name, element in elements_with_includes(documents, ("teiHeader", *_ENTRIES), self._skipped, {}):
+        for name, element in elements_with_includes(self._reading.documents, _RECORDS, self._skipped):
             if local_name(element) == "teiHeader":
                 self._read_header(element, base_name(name))
-            else:
+            elif not is_include(element):
                 yield from self._level(element, _Inherited(), name)
 
     def _read_header(self, header: Element, file_name: str) -> None:

@@ -16,14 +16,10 @@ _DEEPEST = 20  # files inside files
 
 
 def elements_with_includes(
-    documents: Documents,
-    tags: Sequence[str],
-    skipped: Counter[str],
-    included: dict[Path, None],
-    *,
-    quiet: bool = False,
+    documents: Documents, tags: Sequence[str], skipped: Counter[str], *, quiet: bool = False
 ) -> Iterator[tuple[str, Element]]:
-    """As `elements`, each with the name of its file. The files that were followed are added to `included`."""
+    """As `elements`, each with the name of its file. An XInclude comes too, with the name of the file it brings."""
+    included: set[Path] = set()
 
     def walk(name: str, stream: IO[bytes], chain: list[Path], language: str) -> Iterator[tuple[str, Element]]:
         for element in elements(stream, name, tags, skipped, includes=True):
@@ -34,7 +30,8 @@ def elements_with_includes(
                 yield name, element
                 continue
             path = _included_file(element, name, chain, included)
-            included[path] = None
+            included.add(path)
+            yield str(path), element
             for inner_name, inner in replace(documents, paths=[path]).streams(quiet=True):
                 yield from walk(inner_name, inner, [*chain, path], language_of(element))
 
@@ -42,7 +39,7 @@ def elements_with_includes(
         yield from walk(name, stream, [Path(name).absolute()], "")
 
 
-def _included_file(include: Element, name: str, chain: list[Path], included: dict[Path, None]) -> Path:
+def _included_file(include: Element, name: str, chain: list[Path], included: set[Path]) -> Path:
     href = include.get("href", "")
     try:
         address = urlsplit(urljoin(include.base or "", href))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from semalign_neo.readers.ids import reference
 from semalign_neo.readers.kaikki.editions import without_notice
 from semalign_neo.readers.kaikki.lines import Entry, Item, Items, Linked, Meaning
-from semalign_neo.readers.sense_hints import NumberedSense, senses_meant
+from semalign_neo.readers.sense_hints import sense_finder
 from semalign_neo.records import Form, Sense
 
 _RELATIONS = {field: field.removesuffix("s") for field in Linked.__struct_fields__}
@@ -93,19 +93,14 @@ def _sense(word: str, pos: str | None, entry: Entry, meaning: Meaning, glosses: 
 
 def _share_out(entry: Entry, senses: list[Sense], numbers: list[str], skipped: Counter[str]) -> None:
     """Give each of the entry's own relations and translations to the senses that it names."""
-    numbered: list[NumberedSense] = []
-    meant: dict[tuple[str, str], list[int]] = {}
-    for type_, item in _related(entry):
-        clue = str(item.sense_index or ""), item.sense or ""
-        if clue not in meant:
-            numbered = numbered or [
-                NumberedSense(number, " ".join([sense.gloss, *sense.labels]))
-                for number, sense in zip(numbers, senses, strict=True)
-            ]
-            meant[clue] = senses_meant(*clue, numbered)
-        for place in meant[clue]:
+    if not (related := list(_related(entry))):
+        return
+    meant = sense_finder(numbers, [" ".join([sense.gloss, *sense.labels]) for sense in senses])
+    for type_, item in related:
+        places = meant(str(item.sense_index or ""), item.sense or "")
+        for place in places:
             _attach(senses[place], type_, item)
-        if not meant[clue]:
+        if not places:
             skipped["relation or translation of no sense"] += 1
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import TypeVar
 
 import msgspec
@@ -9,7 +10,8 @@ import numpy as np
 from msgspec import Struct
 
 from semalign_neo.errors import InputError
-from semalign_neo.runtime.source import MAX_NESTING, text, too_deep
+from semalign_neo.readers.documents import Streams
+from semalign_neo.runtime.source import MAX_NESTING, lines, text, too_deep
 
 T = TypeVar("T")
 
@@ -103,25 +105,23 @@ class Clues(NamedLanguage, gc=False):
     senses: list[Meaning] | None = None
 
 
-HEADING = msgspec.json.Decoder(Heading)
-CLUES = msgspec.json.Decoder(Clues)
-ENTRY = msgspec.json.Decoder(Entry)
-
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[{]}"))
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 
 
-def checked(line: bytes, name: str, number: int, skipped: Counter[str]) -> bytes:
-    """The line as valid UTF-8, if it keeps to the limit on nesting."""
-    if _deep(line) and _deep(_STRING.sub(b"", line)):
-        raise too_deep(name, f"line {number}")
-    return line if line.isascii() else text(line, skipped).encode()
+def checked_lines(streams: Streams, skipped: Counter[str]) -> Iterator[tuple[bytes, str, int]]:
+    """Each line as valid UTF-8, with its file and number, if it keeps to the limit on nesting."""
+    for name, stream in streams:
+        for number, line in lines(stream, name):
+            if _deep(line) and _deep(_STRING.sub(b"", line)):
+                raise too_deep(name, f"line {number}")
+            yield line if line.isascii() else text(line, skipped).encode(), name, number
 
 
-def decode(decoder: "msgspec.json.Decoder[T]", line: bytes, name: str, number: int) -> T:
+def decode(part: type[T], line: bytes, name: str, number: int) -> T:
     try:
-        return decoder.decode(line)
+        return msgspec.json.decode(line, type=part)
     except RecursionError:
         raise too_deep(name, f"line {number}") from None
     except (msgspec.DecodeError, UnicodeError) as error:

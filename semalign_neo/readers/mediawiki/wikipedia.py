@@ -74,14 +74,9 @@ def _lemma(title: str) -> str:
 
 
 def _packed(site: Site, page: Page) -> tuple[str, str, list[str], bytes]:
-    """A page's kind, title, links and, for an article with a lead, its sense as far as the page tells."""
-    kind, links, gloss, categories, translations = parse(site, page)
-    if not gloss:
-        return kind, page.title, links, b""
-    sense = Sense(page.title, gloss, [], "noun", categories=list(categories), translations=list(translations))
-    sense.relations = [("link", title) for title in links]
-    sense.url, sense.place = site.url(page.title), f"line {page.line}"
-    return kind, page.title, [], msgspec.msgpack.encode(sense)
+    """The workers encode each sense, so that it goes to disk as it comes."""
+    kind, links, sense = parse(site, page)
+    return kind, page.title, links, msgspec.msgpack.encode(sense) if sense else b""
 
 
 def _spool(reading: FileReading, site: Site, disk: Scratch) -> None:

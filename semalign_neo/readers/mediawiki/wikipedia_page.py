@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from semalign_neo.readers.mediawiki import wikitext
 from semalign_neo.readers.mediawiki.dump import Page, Site
+from semalign_neo.records import Sense
 
 _DISAMBIGUATION = """disambiguation|disambig|begriffsklärung|homonymie|desambiguación|desambiguação
     |disambigua|doorverwijspagina|ujednoznacznienie|rozcestník|rozlišovacia[ _]stránka|egyértelműsítő[ _]lap
@@ -55,38 +56,36 @@ _SIGNS = {
     "'s": "'s",
 }
 
-
-class Parsed(NamedTuple):
-    kind: Literal["article", "redirect", "disambiguation"]
-    links: list[str]
-    gloss: str = ""
-    categories: tuple[str, ...] = ()
-    translations: tuple[str, ...] = ()
+Kind = Literal["article", "redirect", "disambiguation"]
 
 
-def parse(site: Site, page: Page) -> Parsed:
+def parse(site: Site, page: Page) -> tuple[Kind, list[str], Sense | None]:
+    """Its kind, the titles that it stands for and, if it has a lead, its sense as far as the page tells."""
     if (redirect := _REDIRECT.match(page.text)) or page.redirect is not None:
         written = wikitext.linked_titles(f"[[{redirect[1]}]]" if redirect else page.text, site)
-        return Parsed("redirect", [page.redirect] if page.redirect else written[:1])
+        return "redirect", [page.redirect] if page.redirect else written[:1], None
     text = wikitext.visible(page.text)
     if (
         _DISAMBIGUATION_TITLE.search(page.title)
         or "__DISAMBIG__" in text
         or _DISAMBIGUATION_TEMPLATE.search(text)
     ):
-        return Parsed("disambiguation", _choices(text, site))
+        return "disambiguation", _choices(text, site), None
     heading = _HEADING.search(text)
     gloss, links = _lead(text[: heading.start()] if heading else text, site)
     if heading and not gloss:
         gloss, links = _lead(text, site)
-    categories: dict[str, None] = {}
-    translations: dict[str, None] = {}
+    categories, translations = [], []
     for prefix, name in _PREFIXED_LINK.findall(text):
         if wikitext.namespace(f"{prefix}:", site) == wikitext.CATEGORY:
-            categories[site.title(wikitext.plain(name))] = None
+            categories.append(site.title(wikitext.plain(name)))
         elif wikitext.language_of(f"{prefix}:"):
-            translations[f"{prefix}:{name.strip()}"] = None
-    return Parsed("article", links, gloss, (*filter(None, categories),), (*translations,))
+            translations.append(f"{prefix}:{name.strip()}")
+    sense = Sense(page.title, gloss, pos="noun", url=site.url(page.title), place=f"line {page.line}")
+    sense.categories = list(filter(None, dict.fromkeys(categories)))
+    sense.translations = list(dict.fromkeys(translations))
+    sense.relations = [("link", title) for title in links]
+    return "article", [], sense if gloss else None
 
 
 def _inline(inside: str) -> str:

@@ -7,17 +7,15 @@ from functools import partial
 
 from semalign_neo.errors import InputError
 from semalign_neo.readers.documents import Documents, FileReading
+from semalign_neo.readers.languages import language_name
 from semalign_neo.readers.mediawiki.dump import LICENCE, parsed_articles, site_of
 from semalign_neo.readers.mediawiki.wiktionary_page import LANGUAGE, parse
 from semalign_neo.records import Form, Sense
 from semalign_neo.runtime.progress import warn
 
 _SAMPLED_BYTES = 2**22
-_LANGUAGES = {
-    **{"de": "Deutsch", "en": "Englisch", "fr": "Französisch", "it": "Italienisch", "es": "Spanisch"},
-    **{"pt": "Portugiesisch", "nl": "Niederländisch", "sv": "Schwedisch", "da": "Dänisch", "la": "Latein"},
-    **{"pl": "Polnisch", "cs": "Tschechisch", "ru": "Russisch", "uk": "Ukrainisch", "tr": "Türkisch"},
-}
+_CODES = "de en fr it es pt nl sv da la pl cs ru uk tr".split()
+_LANGUAGES = {code: language_name(code, "de") or code for code in _CODES}  # as the headings name them
 
 
 def records(reading: FileReading) -> Iterator[Sense | Form]:

@@ -1,12 +1,11 @@
 """What DBnary adds to OntoLex: sense numbers, translations as nodes, and relations to Wiktionary's pages."""
 
 from collections.abc import Iterator
-from functools import cache, partial
 from urllib.parse import unquote
 
 from semalign_neo.readers.languages import language_of_tag
 from semalign_neo.readers.rdf.triples import Triples, local_name
-from semalign_neo.readers.sense_hints import NumberedSense, levels, senses_meant
+from semalign_neo.readers.sense_hints import levels, sense_finder
 
 TRANSLATION = "translation"
 _RELATIONS = {
@@ -31,14 +30,9 @@ def links(graph: Triples, entry: str, senses: list[str]) -> Iterator[tuple[str, 
     of_entry = list(_stated(graph, entry))
     if not of_entry or not senses:
         return
-    numbered = [
-        NumberedSense(
-            _number(graph, sense) or str(place),
-            " ".join(text for _, text in graph.texts(sense, "definition")),
-        )
-        for place, sense in enumerate(senses, 1)
-    ]
-    meant = cache(partial(senses_meant, senses=numbered))
+    numbers = [_number(graph, sense) or str(place) for place, sense in enumerate(senses, 1)]
+    glosses = [" ".join(text for _, text in graph.texts(sense, "definition")) for sense in senses]
+    meant = sense_finder(numbers, glosses)
     for type_, target, holder in of_entry:
         yield from ((senses[place], type_, target) for place in meant(*_clue(graph, holder)))
 

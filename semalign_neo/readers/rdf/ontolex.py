@@ -56,9 +56,7 @@ def records(reading: FileReading) -> Iterator[Sense | Form]:
         defined_in: Counter[str] = Counter()
         for entry in graph.subjects(*_ENTRY):
             yield from _entry(graph, entry, defined_in, reading)
-        reading.gloss_language = choose_gloss_language(
-            defined_in, reading.language, reading.options.gloss_language
-        )
+        reading.gloss_language = choose_gloss_language(defined_in, reading.language, reading)
         disk.executescript(_INDEXES)
         for (meaning,) in disk.execute("SELECT meaning FROM members GROUP BY meaning ORDER BY min(n)"):
             yield from _sense(graph, meaning, reading)
@@ -104,9 +102,7 @@ def _entry(graph: Triples, entry: str, defined_in: Counter[str], reading: Readin
             graph.disk.add("members", None, meaning, node, entry, word.text, word.language, rank)
     if own := [word.text for word in words if word.language in ("", reading.language)]:
         for meaning in meanings:
-            defined_in.update(
-                dict.fromkeys((text.language for text in graph.texts(meaning, *_DEFINITION)), 1)
-            )
+            defined_in.update({text.language: 1 for text in graph.texts(meaning, *_DEFINITION)})
         for link in dbnary.links(graph, entry, senses):
             graph.disk.add("dbnary_links", *link)
         for form in dict.fromkeys(_written(graph, entry, "otherForm", "lexicalForm")):

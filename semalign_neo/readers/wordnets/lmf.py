@@ -73,7 +73,7 @@ def records(reading: FileReading) -> Iterator[Sense | Form]:
         name_licences(editions, reading)
         disk.executescript(_JOIN)
         defined_in = dict(disk.rows(_DEFINED_IN, language))
-        reading.gloss_language = choose_gloss_language(defined_in, language, reading.options.gloss_language)
+        reading.gloss_language = choose_gloss_language(defined_in, language, reading)
         # Sense numbers start from 1, but from 0 in the source files of Open English WordNet.
         shift = disk.value("SELECT 1 FROM words WHERE n = 0") or 0
         for synset, own, ili, pos, label, members, note, place in disk.execute("SELECT * FROM synsets"):

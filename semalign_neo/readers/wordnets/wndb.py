@@ -2,13 +2,12 @@
 
 import hashlib
 import re
-import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from semalign_neo.errors import InputError
 from semalign_neo.readers.documents import Documents, FileReading
-from semalign_neo.readers.scratch import scratch
+from semalign_neo.readers.scratch import Scratch, scratch
 from semalign_neo.readers.wordnets.terms import DOMAINS, LEXICOGRAPHER_FILES, POINTERS, POS, split_gloss
 from semalign_neo.records import Form, Reading, Sense
 from semalign_neo.runtime.source import base_name, lines, text
@@ -56,7 +55,7 @@ def records(reading: FileReading) -> Iterator[Sense | Form]:
                 reading.skipped["no gloss"] += 1
 
 
-def _stage(documents: Documents, disk: sqlite3.Connection, reading: Reading) -> Iterator[Form]:
+def _stage(documents: Documents, disk: Scratch, reading: Reading) -> Iterator[Form]:
     """Put the data and index files on disk, since an archive gives them in any order."""
     seen: dict[tuple[str, str], str] = {}
     for file, stream in documents.streams(named=lambda name: bool(_NAME.match(name))):
@@ -80,15 +79,13 @@ def _stage(documents: Documents, disk: sqlite3.Connection, reading: Reading) -> 
             elif not line.endswith("\n"):
                 raise _broken(file, number, "the file ends in the middle of this line")
             elif role == "data":
-                disk.execute(
-                    "INSERT INTO synsets VALUES (?, ?, ?, ?)", (f"{line[:8]}-{letter}", file, number, line)
-                )
+                disk.add("synsets", f"{line[:8]}-{letter}", file, number, line)
             else:
                 disk.executemany("INSERT OR IGNORE INTO ranks VALUES (?, ?, ?)", _ranks(line, file, number))
     _check_whole(documents, seen, disk)
 
 
-def _check_whole(documents: Documents, seen: dict[tuple[str, str], str], disk: sqlite3.Connection) -> None:
+def _check_whole(documents: Documents, seen: dict[tuple[str, str], str], disk: Scratch) -> None:
     suffixes = sorted({suffix for role, suffix in seen if role != "exc"}) or ["noun"]
     needed = [(role, suffix) for suffix in suffixes for role in ("data", "index")]
     if missing := [".".join(each) for each in needed if each not in seen]:
@@ -131,7 +128,7 @@ def _parse(line: str, file: str, number: int) -> _Synset:
         raise _broken(file, number, "this is not a synset") from None
 
 
-def _sense(synset_id: str, synset: _Synset, disk: sqlite3.Connection) -> Sense:
+def _sense(synset_id: str, synset: _Synset, disk: Scratch) -> Sense:
     def first_words(*types: str) -> Iterator[tuple[str, int]]:
         for type_, target in synset.pointers:
             if type_ in types:
