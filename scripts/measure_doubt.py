@@ -127,8 +127,10 @@ def review(held: LeftOut, scored: ScoredPairs, reviewer: str, draw: int | None) 
             unmatched.append(sense)
         else:
             decided[np.flatnonzero(own & marks)[:left]] = True
-    no_match = Pairs(np.array(unmatched, int), np.full(len(unmatched), -1))
-    return Rulings(scored.pairs.take(decided & gold), scored.pairs.take(decided & ~gold), no_match)
+    rejected = scored.pairs.take(decided & ~gold)
+    no_match = np.array(unmatched, int), np.full(len(unmatched), -1)
+    refused = Pairs(*map(np.concatenate, zip(rejected, no_match, strict=True)))
+    return Rulings(scored.pairs.take(decided & gold), refused)
 
 
 def learned(held: LeftOut, draw: int | None = None) -> Iterator[tuple[float, float]]:

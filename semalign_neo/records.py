@@ -109,6 +109,10 @@ class Link(Struct, frozen=True, gc=False):
     judge: str | None = None  # the model that settled it; a reviewed link has none
 
     @property
+    def pair(self) -> tuple[str, str]:
+        return self.source_id, self.target_id
+
+    @property
     def is_proposed_parent(self) -> bool:
         """Whether it leads from the source to a parent that no reviewer has accepted."""
         return self.attached and not self.reviewed and self.relation == "narrower"

@@ -20,9 +20,8 @@ from semalign_neo.errors import InputError
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.runtime.arrays import Array, pack, positions, unpack
 from semalign_neo.runtime.progress import say
-from semalign_neo.store import scores
 from semalign_neo.store.database import Database
-from semalign_neo.store.links import runs
+from semalign_neo.store.links import keep_scores, kept_outcomes, kept_signals, runs
 from semalign_neo.store.pending import writing
 from semalign_neo.store.snapshots import load_lexicon
 from semalign_neo.tables.sources import optional_table
@@ -60,20 +59,15 @@ class KeptScores:
         parts = []
         for run in kept:
             part = ScoredPairs.empty()
-            if outcomes := scores.outcomes(db, run.id):
+            if outcomes := kept_outcomes(db, run.id):
                 part = read_outcomes(outcomes, lexicons[run.recipe.source], lexicons[run.recipe.target])
             parts.append(part if run.recipe.source == source else part.turned())
-        scored, sizes = ScoredPairs.joined(parts or [ScoredPairs.empty()]), np.array([0, *map(len, parts)])
+        scored, starts = ScoredPairs.joined(parts or [ScoredPairs.empty()]), np.cumsum([0, *map(len, parts)])
         latest = np.unique(pack(scored.source, scored.target), return_index=True)[1]
         latest = latest[(scored.source[latest] >= 0) & (scored.target[latest] >= 0)]
-        run_of = np.searchsorted(sizes.cumsum(), latest, "right") - 1
+        run_of = np.searchsorted(starts, latest, "right") - 1
         return cls(
-            lexicons[source],
-            lexicons[target],
-            kept,
-            scored.take(latest),
-            run_of,
-            latest - sizes.cumsum()[run_of],
+            lexicons[source], lexicons[target], kept, scored.take(latest), run_of, latest - starts[run_of]
         )
 
     @property
@@ -103,7 +97,7 @@ class KeptScores:
         parts = pack(self.run[pairs], self.place[pairs] // PART)
         for run, number in zip(*unpack(np.unique(parts)), strict=True):
             wanted = parts == pack(run, number)
-            stored = scores.signals(db, self.runs[run].id, int(number))
+            stored = kept_signals(db, self.runs[run].id, int(number))
             for name, values in read_signals(stored, self.place[pairs[wanted]] % PART).items():
                 signals.setdefault(name, np.full(len(pairs), np.nan, np.float32))[wanted] = values
         return signals
@@ -135,5 +129,5 @@ def _score_again(db: Database, run: dict[str, Any]) -> str:
         scored, provenance, _ = score(db, recipe, prepared, options)
     with writing(db), db.transaction() as transaction:
         if transaction.run("scores/adopt", run=run["id"], recipe=provenance["recipe"]):
-            scores.keep(transaction, run, parts_of(scored, *comparison.lexicons))
+            keep_scores(transaction, run, parts_of(scored, *comparison.lexicons))
     return str(provenance["recipe"])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from semalign_neo.decisions.history import History
-from semalign_neo.decisions.standing import Standing, Subject, agree
+from semalign_neo.decisions.standing import Standing, agree
 from semalign_neo.records import ACCEPT, VERDICTS, Decision
 
 
@@ -41,10 +41,7 @@ def _on_shared_senses(verdicts: list[Decision]) -> list[Decision]:
     for ids in ([each.source_id for each in verdicts], [each.target_id for each in verdicts]):
         judges = Counter(id_ for id_, _ in set(zip(ids, (each.reviewer for each in verdicts), strict=True)))
         shared += [each for each, id_ in zip(verdicts, ids, strict=True) if id_ and judges[id_] > 1]
-    sources, targets = (
-        {each.source_id for each in shared} - {None},
-        {each.target_id for each in shared} - {None},
-    )
+    sources, targets = ({each.pair[side] for each in shared} - {None} for side in (0, 1))
     return [each for each in verdicts if each.source_id in sources or each.target_id in targets]
 
 
@@ -55,11 +52,8 @@ def disagreements(history: History, last_words: dict[str, Standing]) -> list[tup
     found = []
     for decision in (decision for pair, decision in history.standing.by_pair.items() if pair in judged):
         if against := [contrary[0] for own in everyone if (contrary := own.contradicted_by(decision))]:
-            backers = sum(
-                agree(decision, own.by_pair[decision.pair])
-                for own in everyone
-                if decision.pair in own.by_pair
-            )
+            said = filter(None, (own.by_pair.get(decision.pair) for own in everyone))
+            backers = sum(agree(decision, last_word) for last_word in said)
             found += [(decision, contrary) for contrary in against if backers <= len(against)]
     return found
 
@@ -71,9 +65,9 @@ def agreements(last_words: dict[str, Standing]) -> list[Agreement]:
 
 
 def _agreement(reviewers: tuple[str, str], one: Standing, other: Standing) -> Agreement:
-    both = []
+    both = []  # a "no match" rejects each pair of its sense, and counts as such
     for subject in one.by_pair.keys() | other.by_pair.keys():
-        if (first := _said_of(subject, one)) and (second := _said_of(subject, other)):
+        if (first := one.on(*subject)) and (second := other.on(*subject)):
             both.append((first, second))
     table = Counter((first.verdict == ACCEPT, second.verdict == ACCEPT) for first, second in both)
     agreed = table[True, True] + table[False, False]
@@ -86,8 +80,3 @@ def _agreement(reviewers: tuple[str, str], one: Standing, other: Standing) -> Ag
     return Agreement(
         reviewers, len(both), agreed, same_relation, (len(both) * agreed - by_chance) / room if room else None
     )
-
-
-def _said_of(subject: Subject, standing: Standing) -> Decision | None:
-    """A "no match" rejects each pair of its sense, and counts as such."""
-    return standing.on(subject[0], subject[1]) if subject[0] and subject[1] else standing.by_pair.get(subject)

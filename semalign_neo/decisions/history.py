@@ -25,12 +25,9 @@ class History:
             if statement.id not in self.withdrawn:
                 self.withdrawn.update(statement.withdraws)
                 replaced.update(statement.replaces)
-                for id_ in statement.replaces:
-                    if (
-                        statement.withdraws
-                        or getattr(self.statements.get(id_), "reviewer", None) == statement.reviewer
-                    ):
-                        self.taken_back.add(id_)
+                for old in filter(None, map(self.statements.get, statement.replaces)):
+                    if statement.withdraws or old.reviewer == statement.reviewer:
+                        self.taken_back.add(old.id)
         ended = self.withdrawn | replaced
         self.live = {id_: statement for id_, statement in self.statements.items() if id_ not in ended}
 

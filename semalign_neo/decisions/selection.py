@@ -7,8 +7,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from semalign_neo.decisions.cardinality import constrain, limits
-from semalign_neo.records import ACCEPT, NO_MATCH, REJECT, Decision
-from semalign_neo.runtime.arrays import Array, pack
+from semalign_neo.decisions.standing import senses_used_up, subjects_of
+from semalign_neo.records import ACCEPT, Decision
+from semalign_neo.runtime.arrays import Array, pack, positions
 
 Numbers = Callable[[list[str]], Array]  # the number of each id, or -1, as `Lexicon.rows` gives
 
@@ -25,7 +26,10 @@ class Pairs(NamedTuple):
         return Pairs(self.source[places], self.target[places])
 
     def among(self, others: "Pairs") -> Array:
-        return np.isin(pack(*self), pack(*others))
+        ours, theirs = (
+            pack(source + 1, target + 1) for source, target in (self, others)
+        )  # -1 cannot be packed
+        return positions(np.sort(theirs), ours) >= 0
 
     def touching(self, others: "Pairs", by_source: bool = True, by_target: bool = True) -> Array:
         """Which of these share a sense with one of the others."""
@@ -37,42 +41,29 @@ class Pairs(NamedTuple):
 NO_PAIRS = Pairs(np.empty(0, np.int64), np.empty(0, np.int64))
 
 
-def senses_used_up(decision: Decision) -> tuple[str | None, str | None]:
-    """The senses that an acceptance takes under a cardinality. A broader sense stays free: it has many kinds."""
-    return (
-        None if decision.relation == "broader" else decision.source_id,
-        None if decision.relation == "narrower" else decision.target_id,
-    )
-
-
 @dataclass(frozen=True)
 class Rulings:
     """The decisions in force, as arrays. Each method says something of every pair that it is given."""
 
     accepted: Pairs = NO_PAIRS
-    rejected: Pairs = NO_PAIRS
-    unmatched: Pairs = NO_PAIRS  # the other side is -1
+    refused: Pairs = NO_PAIRS  # the rejected pairs, and the senses with no match, whose other side is -1
     used_up: Pairs = NO_PAIRS
 
     @classmethod
     def of(cls, decisions: Iterable[Decision], source: Numbers, target: Numbers) -> Self:
         in_force = [decision for decision in decisions if not decision.stale]
-        ids = [
-            [decision.pair for decision in in_force if decision.verdict == verdict]
-            for verdict in (ACCEPT, REJECT, NO_MATCH)
-        ]
-        ids.append([senses_used_up(decision) for decision in in_force if decision.verdict == ACCEPT])
-        return cls(*(Pairs.of(some, source, target) if some else NO_PAIRS for some in ids))
-
-    def accept(self, pairs: Pairs) -> Array:
-        return pairs.among(self.accepted)
+        accepted = [decision for decision in in_force if decision.verdict == ACCEPT]
+        refused = [decision.pair for decision in in_force if decision.verdict != ACCEPT]
+        ids = [decision.pair for decision in accepted], refused, list(map(senses_used_up, accepted))
+        return cls(*(Pairs.of(some, source, target) for some in ids))
 
     def forbid(self, pairs: Pairs) -> Array:
         """A reviewer rejected the pair, or said that one of its senses has no match."""
-        return pairs.among(self.rejected) | pairs.touching(self.unmatched)
+        subjects = subjects_of(*pairs, np.full(len(pairs.source), -1))
+        return np.any([Pairs(*subject).among(self.refused) for subject in subjects], axis=0)
 
     def decide(self, pairs: Pairs) -> Array:
-        return self.accept(pairs) | self.forbid(pairs)
+        return pairs.among(self.accepted) | self.forbid(pairs)
 
     def leave_room(self, pairs: Pairs, turned: bool) -> Array:
         """Across languages a term has one link, so one that a reviewer accepted leaves no room for another.
@@ -89,9 +80,7 @@ class Rulings:
 class Selection(NamedTuple):
     """Places among the pairs, in ascending order."""
 
-    standing: (
-        Array  # the method's links; accepted pairs are not among them, since they have links of their own
-    )
+    standing: Array  # the method's links, without the accepted pairs, which have links of their own
     proposed: Array  # those, and the links that it would have made but for a decision, kept for an undo
 
 

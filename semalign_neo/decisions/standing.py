@@ -2,12 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import TypeVar
 
 from semalign_neo.decisions.cardinality import limits
-from semalign_neo.decisions.selection import senses_used_up
-from semalign_neo.records import ACCEPT, NO_MATCH, Decision
+from semalign_neo.records import ACCEPT, Decision
 
 Subject = tuple[str | None, str | None]  # a pair of ids, or one sense with None for the other
+Side = TypeVar("Side")  # a sense's id, or the numbers of many senses
+
+
+def subjects_of(source: Side, target: Side, absent: Side) -> list[tuple[Side, Side]]:
+    """What a decision is about if it settles this pair: the pair itself or, as "no match", one sense alone."""
+    return [(source, target), (source, absent), (absent, target)]
+
+
+def senses_used_up(decision: Decision) -> Subject:
+    """The senses that an acceptance takes under a cardinality. A broader sense stays free: it has many kinds."""
+    return (
+        None if decision.relation == "broader" else decision.source_id,
+        None if decision.relation == "narrower" else decision.target_id,
+    )
 
 
 class Standing:
@@ -25,17 +39,14 @@ class Standing:
         self.by_pair.setdefault(decision.pair, decision)
         self._on[decision.pair].append(decision)
         if decision.verdict == ACCEPT:
-            for sense in senses_of(decision.pair):
-                self._accepted[sense].append(decision)
+            for subject in subjects_of(*decision.pair, None)[1:]:
+                self._accepted[subject].append(decision)
 
     def met_by(self, decision: Decision) -> list[Decision]:
         """Those that it repeats or contradicts. A sense cannot have both an accepted link and no match."""
-        met = list(self._on.get(decision.pair, ()))
         if decision.verdict == ACCEPT:
-            met += [other for sense in senses_of(decision.pair) for other in self._on.get(sense, ())]
-        elif decision.verdict == NO_MATCH:
-            met += self._accepted.get(decision.pair, ())
-        return met
+            return [other for each in subjects_of(*decision.pair, None) for other in self._on.get(each, ())]
+        return [*self._on.get(decision.pair, ()), *self._accepted.get(decision.pair, ())]
 
     def contradicted_by(self, decision: Decision) -> list[Decision]:
         return [other for other in self.met_by(decision) if not agree(decision, other)]
@@ -48,18 +59,13 @@ class Standing:
             other
             for side, limited in enumerate(limits(cardinality))
             if limited and senses_used_up(decision)[side]
-            for other in self._accepted.get(senses_of(decision.pair)[side], ())
+            for other in self._accepted.get(subjects_of(*decision.pair, None)[1 + side], ())
             if other.pair != decision.pair and senses_used_up(other)[side]
         ]
 
-    def on(self, source_id: str, target_id: str) -> Decision | None:
+    def on(self, source_id: str | None, target_id: str | None) -> Decision | None:
         """The decision on the pair, or else a "no match" on either sense."""
-        subjects = (source_id, target_id), *senses_of((source_id, target_id))
-        return next((self.by_pair[subject] for subject in subjects if subject in self.by_pair), None)
-
-
-def senses_of(pair: Subject) -> tuple[Subject, Subject]:
-    return (pair[0], None), (None, pair[1])
+        return next(filter(None, map(self.by_pair.get, subjects_of(source_id, target_id, None))), None)
 
 
 def agree(one: Decision, other: Decision) -> bool:

@@ -8,27 +8,33 @@ import pyarrow.compute as pc
 from msgspec import Struct
 from msgspec.structs import replace
 
-from semalign_neo.alignment.kept_scores import KeptScores
 from semalign_neo.reviewing.progress import Progress
-from semalign_neo.reviewing.sample import estimate
+from semalign_neo.reviewing.sample import estimate, shuffled
 from semalign_neo.reviewing.senses import rows_with_id, rows_with_word
 from semalign_neo.reviewing.words import POS_NAMES, Words
 from semalign_neo.runtime.arrays import Array
+from semalign_neo.store.overruling import proposals
 
 PAGE = 100  # items sent at a time
 BEFORE = 20  # of them, those before a word that was asked for
 
 
-class Filters(Struct):
+class Query(Struct):
+    """What the page may send with any request."""
+
+    version: str = ""
+    sense: str | None = None  # the id of a source sense
+    target: str | None = None
+    after: int | None = None
     list: str = "open"
     pos: str = ""
     search: str = ""
 
 
 class Lists:
-    def __init__(self, kept: KeptScores, progress: Progress, sample: list[tuple[str, str]]) -> None:
-        self._kept, self._progress, self._sample = kept, progress, sample
-        self.words = Words(kept)
+    def __init__(self, progress: Progress) -> None:
+        self._kept, self._progress, self.words = progress.kept, progress, Words(progress.kept)
+        self._sample = shuffled(proposals(progress.db, *progress.names), *progress.names)
         self._masks: tuple[int, dict[str, Array]] = (-1, {})
 
     @property
@@ -72,48 +78,44 @@ class Lists:
         """Those of the words of these senses."""
         return self.words.titles(self.words.of_sense[rows], self.masks["open"])
 
-    def page(
-        self, filters: Filters, sense: str | None, target: str | None, after: int | None
-    ) -> dict[str, Any]:
+    def page(self, query: Query) -> dict[str, Any]:
         """Some items: from the start, around a `sense`, or from `after`, the `next` of the page before.
 
         `at` is the place of the item to open. An address may be old or mistyped, so what is unknown is dropped.
         """
-        filters = replace(
-            filters,
-            list=filters.list if filters.list in (*self.masks, "sample", "disputed") else "open",
-            pos=filters.pos if filters.pos in self.words.parts_of_speech() else "",
-        )
-        row = int(self._progress.rows(0, [sense])[0])
-        if filters.list in ("sample", "disputed") and not filters.search.strip():
-            page = self._of_pairs(filters.list, (sense, target) if row >= 0 else None, after)
-        else:
-            page = self._of_words(filters, row, after)
-        return page | {"filters": filters, "sense": sense if row >= 0 else None}
+        filters = {
+            "list": query.list if query.list in (*self.masks, "sample", "disputed") else "open",
+            "pos": query.pos if query.pos in self.words.parts_of_speech() else "",
+            "search": query.search,
+        }
+        row = int(self._progress.rows(0, [query.sense])[0])
+        query = replace(query, **filters, after=query.after and max(query.after, 0))
+        is_of_pairs = query.list in ("sample", "disputed") and not query.search.strip()
+        page = self._of_pairs(query, row) if is_of_pairs else self._of_words(query, row)
+        return page | {"filters": filters, "sense": query.sense if row >= 0 else None}
 
-    def _of_words(self, filters: Filters, row: int, after: int | None) -> dict[str, Any]:
-        words, searching = self.words, bool(filters.search.strip())
-        named = self._named(filters.search) if searching else {}
+    def _of_words(self, query: Query, row: int) -> dict[str, Any]:
+        words, searching = self.words, bool(query.search.strip())
+        named = self._named(query.search) if searching else {}
         if searching:
-            found = rows_with_word(self._kept.source, filters.search, within_words=True)
-            order = np.asarray(
-                pc.unique(words.of_sense[np.r_[list(named), found].astype(np.int64)])
-            )  # keeps their order
+            found = rows_with_word(self._kept.source, query.search, within_words=True)
+            rows = np.r_[list(named), found].astype(np.int64)
+            order = np.asarray(pc.unique(words.of_sense[rows]))  # keeps their order
             passing = np.ones(len(order), bool)
         else:
-            order, passing = words.order, self.masks[filters.list][words.order]
-        if filters.pos:
-            passing &= words.pos[order] == POS_NAMES.index(filters.pos)
+            order, passing = words.order, self.masks[query.list][words.order]
+        if query.pos:
+            passing &= words.pos[order] == POS_NAMES.index(query.pos)
         total, asked = int(passing.sum()), (order == words.of_sense[row]) & (row >= 0)
         places = np.flatnonzero(passing | asked)  # a word that was settled meanwhile keeps its place
         at = int(np.searchsorted(places, asked.argmax())) if asked.any() else 0
-        first = max(0, at - BEFORE) if after is None else int(np.searchsorted(places, after))
+        first = max(0, at - BEFORE) if query.after is None else int(np.searchsorted(places, query.after))
         before = order[places[max(first - 1, 0) : first]]
         items = words.titles(order[places[first : first + PAGE]], self.masks["open"])
         exact: dict[object, dict[str, Any]] = {}
         for named_row, ids in named.items():
             exact.setdefault(words.of_sense[named_row], ids | {"exact": True})
-        opens_none = not asked.any() and (row >= 0 or (filters.list == "stale" and not searching))
+        opens_none = not asked.any() and (row >= 0 or (query.list == "stale" and not searching))
         return {
             "items": [item | exact.get(item["word"], {}) for item in items],
             "total": total,
@@ -137,29 +139,21 @@ class Lists:
                 )
         return named
 
-    def _of_pairs(
-        self, name: str, asked: tuple[str | None, str | None] | None, after: int | None
-    ) -> dict[str, Any]:
-        standing = self._progress.history.standing
+    def _of_pairs(self, query: Query, row: int) -> dict[str, Any]:
+        standing, asked = self._progress.history.standing, (query.sense, query.target) if row >= 0 else None
         pairs: list[Any] = self._sample
         start = estimate(self._sample, standing).judged
-        if name == "disputed":  # of an acceptance and a "no match", the acceptance names both senses
+        if query.list == "disputed":  # of an acceptance and a "no match", the acceptance names both senses
             sides = self._progress.disagreements
             pairs, start = [one.pair if all(one.pair) else other.pair for one, other in sides], 0
         at = pairs.index(asked) if asked in pairs else start
-        first = max(0, at - BEFORE) if after is None else after
+        first = max(0, at - BEFORE) if query.after is None else query.after
         some = pairs[first : first + PAGE]
-        titles = self.titles(self._progress.rows(0, [pair[0] for pair in some]))
-        items = [
-            title
-            | {"sense": pair[0], "exact": True}
-            | (
-                {"target": pair[1], "open": not standing.on(*pair)}
-                if name == "sample"
-                else {"other": pair[1], "open": True}
-            )
-            for title, pair in zip(titles, some, strict=True)
-        ]
+        items = self.titles(self._progress.rows(0, [pair[0] for pair in some]))
+        for item, (sense, other) in zip(items, some, strict=True):
+            is_open = query.list == "disputed" or not standing.on(sense, other)
+            item |= {"sense": sense, "exact": True, "open": is_open}
+            item["other" if query.list == "disputed" else "target"] = other
         return {
             "items": items,
             "total": len(pairs),

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,8 @@ from semalign_neo.alignment.kept_scores import KeptScores
 from semalign_neo.decisions.agreement import agreements, disagreements, opinions
 from semalign_neo.decisions.history import History
 from semalign_neo.decisions.selection import Pairs
-from semalign_neo.records import Decision
+from semalign_neo.errors import InputError
+from semalign_neo.records import Decision, Link
 from semalign_neo.reviewing.senses import rows_of
 from semalign_neo.reviewing.verdicts import cardinality_of
 from semalign_neo.runtime.arrays import Array
@@ -27,7 +27,7 @@ class Progress:
     """A source sense is *settled* if it has no match, or has an accepted link and no link that is only proposed."""
 
     def __init__(self, db: Database, kept: KeptScores) -> None:
-        self._db, self._lexicons = db, (kept.source, kept.target)
+        self.db, self.kept, self._lexicons = db, kept, (kept.source, kept.target)
         self.names = kept.source.name, kept.target.name
         self._is_limited = cardinality_of(db, *self.names) != UNLIMITED
         self._rows: tuple[dict[str | None, int], ...] = ({}, {})
@@ -36,16 +36,11 @@ class Progress:
         self.history, self.number = History(), 0
         # The history first: a link that changes in between is read again with the statement that changed it.
         said = read_statements(db.read, *self.names)
-        self.links = self._as_array(
-            [
-                (link.source_id, link.target_id, link.reviewed, link.relation)
-                for link in links(db, *self.names)
-            ]
-        )
+        self.links = self._as_array(links(db, *self.names))
         self._add(said)
 
     def catch_up(self) -> None:
-        if not (new := read_statements(self._db.read, *self.names, after=self.number)):
+        if not (new := read_statements(self.db.read, *self.names, after=self.number)):
             return
         known = self.history.statements
         ended = [known[id_] for each in new for id_ in (*each.replaces, *each.withdraws) if id_ in known]
@@ -59,11 +54,16 @@ class Progress:
             known.update(zip(missing, rows_of(self._lexicons[side], missing).tolist(), strict=True))
         return np.fromiter(map(known.__getitem__, ids), np.int64, len(ids))
 
+    def row(self, side: int, id_: str | None) -> int:
+        if (row := int(self.rows(side, [id_])[0])) < 0:
+            raise InputError(f"{self.names[side]} has no sense {id_!r}.")
+        return row
+
     @property
     def renewals(self) -> list[Renewal]:
         """One for each stale decision."""
         if new := [decision for decision in self.history.stale if decision.id not in self._renewals]:
-            self._renewals |= {each.stale.id: each for each in renewals(self._db.read, *self.names, new)}
+            self._renewals |= {each.stale.id: each for each in renewals(self.db.read, *self.names, new)}
         return [self._renewals[decision.id] for decision in self.history.stale]
 
     def marked(self, rows: Array) -> Array:
@@ -86,27 +86,18 @@ class Progress:
         self.settled = self.marked(self.rows(0, unmatched)) | (accepted & ~proposed)
 
     def _read_links(self, keys: set[str]) -> None:
-        source = self.names[0]
-        edges, keys = edges_in_play(self._db.read, *self.names, keys, self._is_limited)
+        edges, keys = edges_in_play(self.db.read, *self.names, keys, self._is_limited)
         read = [
             self.rows(side, [key.partition(":")[2] for key in keys if key.startswith(f"{name}:")])
             for side, name in enumerate(self.names)
         ]
         kept = self.links[~Pairs(self.links["source"], self.links["target"]).touching(Pairs(*read))]
-        standing = [
-            (*edge.pair(source), edge.properties["reviewed"], edge.relation(source))
-            for edge in edges
-            if not edge.overruled
-        ]
-        self.links = np.concatenate([kept, self._as_array(standing)])
+        self.links = np.append(kept, self._as_array([edge.link for edge in edges if not edge.overruled]))
 
-    def _as_array(self, some: list[tuple[Any, ...]]) -> Array:
-        """From each link's two ids, whether it is reviewed, and its relation."""
+    def _as_array(self, some: list[Link]) -> Array:
         array = np.zeros(len(some), LINK)
-        for side, name in enumerate(("source", "target")):
-            array[name] = rows_of(self._lexicons[side], [link[side] for link in some])
-        array["reviewed"], array["to_parent"] = (
-            [link[2] for link in some],
-            [link[3] == "narrower" for link in some],
-        )
+        array["source"] = rows_of(self.kept.source, [link.source_id for link in some])
+        array["target"] = rows_of(self.kept.target, [link.target_id for link in some])
+        array["reviewed"] = [link.reviewed for link in some]
+        array["to_parent"] = [link.relation == "narrower" for link in some]
         return array

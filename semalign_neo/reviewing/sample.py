@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import starmap, takewhile
 
 from semalign_neo.decisions.standing import Standing
 from semalign_neo.records import ACCEPT
@@ -33,9 +33,7 @@ def shuffled(pairs: Iterable[tuple[str, str]], source: str, target: str) -> list
 
 def estimate(sample: list[tuple[str, str]], standing: Standing) -> Precision:
     """From the links before the first that is not judged: those picked out by doubt would bias it."""
-    verdicts = [
-        decision.verdict for decision in takewhile(bool, (standing.on(*pair) for pair in sample)) if decision
-    ]
+    verdicts = [each.verdict for each in takewhile(bool, starmap(standing.on, sample)) if each]
     judged, right = len(verdicts), verdicts.count(ACCEPT)
     if not judged:
         return Precision(len(sample), 0, 0, None, None, None)

@@ -5,7 +5,6 @@ import sys
 import threading
 import webbrowser
 import zlib
-from collections.abc import Callable, Mapping
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -17,7 +16,8 @@ import msgspec
 from neo4j.exceptions import DriverError, Neo4jError
 
 from semalign_neo.errors import ConflictError, InputError, SemAlignError
-from semalign_neo.reviewing.session import OutdatedError, Query, Session
+from semalign_neo.reviewing.lists import Query
+from semalign_neo.reviewing.session import OutdatedError, Session
 from semalign_neo.reviewing.stale_view import statement_view
 from semalign_neo.reviewing.steps import Step
 from semalign_neo.store.database import Database
@@ -25,7 +25,10 @@ from semalign_neo.store.database import Database
 LARGEST_REQUEST = 2**23  # enough to undo the confirming of 200,000 decisions
 USUAL_PORTS = range(20_000, 30_000)  # below those that a system hands out by itself
 KINDS = {"js": "text/javascript; charset=utf-8", "css": "text/css; charset=utf-8"}
-_READING_ROUTES = ("start", "changes", "words", "word", "why", "hierarchy", "find")  # methods of Session
+_ROUTES = {  # under /api/, each a method of Session
+    "GET": ("start", "changes", "words", "word", "why", "hierarchy", "find"),
+    "POST": ("decide", "learn"),
+}
 GUARDS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
@@ -106,26 +109,13 @@ class _Handler(BaseHTTPRequestHandler):
     server: _Server
     timeout = 30
 
-    def do_GET(self) -> None:
-        self._answer({f"/api/{name}": getattr(self.server.session, name) for name in _READING_ROUTES})
-
-    def do_POST(self) -> None:
-        self._answer({"/api/decide": self._decide, "/api/learn": self._learn})
-
-    def _decide(self, query: Query) -> dict[str, Any]:
-        return self.server.session.decide(query, msgspec.json.decode(self._body(), type=Step))
-
-    def _learn(self, query: Query) -> dict[str, Any]:
-        self._body()  # left unread, it would reset the connection
-        return self.server.session.learn(query)
-
     def _body(self) -> bytes:
         length = self.headers.get("Content-Length", "")
         if not length.isdecimal() or int(length) > LARGEST_REQUEST:
             raise InputError(f"A request must state its length, of at most {LARGEST_REQUEST:,} bytes.")
         return self.rfile.read(int(length))
 
-    def _answer(self, routes: Mapping[str, Callable[[Query], Any]]) -> None:
+    def _answer(self) -> None:
         server, address, host = self.server, urlsplit(self.path), self.headers.get("Host")
         query, path = dict(parse_qsl(address.query)), address.path
         if host not in server.hosts or self.headers.get("Origin", f"http://{host}") != f"http://{host}":
@@ -141,11 +131,16 @@ class _Handler(BaseHTTPRequestHandler):
             )
         if (self.command, path) == ("GET", "/"):
             return self._send(HTTPStatus.OK, server.files["/page/page.html"], "text/html; charset=utf-8")
-        if path not in routes:
+        if (route := path.removeprefix("/api/")) not in _ROUTES[self.command]:
             return self._refuse(HTTPStatus.NOT_FOUND, "There is nothing here.")
         try:
+            sent = (
+                self._body() if self.command == "POST" else b""
+            )  # left unread, it would reset the connection
+            steps = [msgspec.json.decode(sent, type=Step)] if route == "decide" else []
+            asked = msgspec.convert(query, Query, strict=False)
             with server.lock:
-                body = msgspec.json.encode(routes[path](msgspec.convert(query, Query, strict=False)))
+                body = msgspec.json.encode(getattr(server.session, route)(asked, *steps))
         except ConflictError as error:
             shown = [statement_view(decision) for decision in error.decisions]
             return self._refuse(HTTPStatus.CONFLICT, str(error), kind="conflict", decisions=shown)
@@ -158,6 +153,8 @@ class _Handler(BaseHTTPRequestHandler):
                 HTTPStatus.SERVICE_UNAVAILABLE, "Neo4j does not answer. Start `review` again."
             )
         return self._send(HTTPStatus.OK, body, "application/json")
+
+    do_GET = do_POST = _answer
 
     def _refuse(self, status: HTTPStatus, message: str, **more: object) -> None:
         self._send(status, msgspec.json.encode({"message": message, **more}), "application/json")

@@ -7,23 +7,21 @@ import numpy as np
 
 from semalign_neo.alignment.kept_scores import KeptScores
 from semalign_neo.alignment.realign import can_realign, realign
-from semalign_neo.errors import InputError, StoreError
+from semalign_neo.errors import StoreError
 from semalign_neo.inspection.grounds import Grounds, grounds
 from semalign_neo.inspection.relatives import ancestors, children, parents
 from semalign_neo.records import INVERSE
 from semalign_neo.reviewing.confirming import confirmations
-from semalign_neo.reviewing.lists import PAGE, Filters, Lists
+from semalign_neo.reviewing.lists import PAGE, Lists, Query
 from semalign_neo.reviewing.progress import Progress
-from semalign_neo.reviewing.sample import shuffled
-from semalign_neo.reviewing.senses import describe, rows_with_id, rows_with_phrase, rows_with_word, shown
+from semalign_neo.reviewing.senses import rows_with_id, rows_with_phrase, rows_with_word, shown
 from semalign_neo.reviewing.stale_view import renewal_view, statement_view
 from semalign_neo.reviewing.steps import Step, take
 from semalign_neo.reviewing.verdicts import two_lexicons
-from semalign_neo.reviewing.word_view import offered, word_view
+from semalign_neo.reviewing.word_view import word_view
 from semalign_neo.runtime.files import fingerprint
 from semalign_neo.store.audit import last_audit
 from semalign_neo.store.database import Database
-from semalign_neo.store.overruling import proposals
 from semalign_neo.store.pending import notice_edits, writing
 
 ANCESTORS_SHOWN = 3
@@ -31,13 +29,6 @@ ANCESTORS_SHOWN = 3
 
 class OutdatedError(StoreError):
     """The page shows senses or links that have since been replaced."""
-
-
-class Query(Filters):
-    version: str = ""
-    sense: str | None = None  # the id of a source sense
-    target: str | None = None
-    after: int | None = None
 
 
 class Session:
@@ -54,8 +45,7 @@ class Session:
             two_lexicons(self._db, *self._names)
             self._kept = KeptScores.of(self._db, *self._names)
             self._progress = Progress(self._db, self._kept)
-            sample = shuffled(proposals(self._db, *self._names), *self._names)
-            self._lists, self._version = Lists(self._kept, self._progress, sample), version
+            self._lists, self._version = Lists(self._progress), version
         self._progress.catch_up()
         resources = self._kept.source.resource, self._kept.target.resource
         return {
@@ -76,16 +66,13 @@ class Session:
         """What was said after the statement with the number `after`."""
         notice_edits(self._db, wait=False)
         self._catch_up(query)
-        said = (
-            list(self._progress.history.statements.values()) if query.after != self._progress.number else []
-        )
+        said = self._progress.history.statements.values() if query.after != self._progress.number else ()
         new = [each for each in said if each.number > (query.after or 0) and not each.stale]
         rows = np.unique(self._progress.rows(0, [statement.source_id for statement in new]))
         latest = None
         if new:
-            latest = statement_view(new[-1]) | {
-                "term": ", ".join(new[-1].source_lemmas[:1] or new[-1].target_lemmas[:1])
-            }
+            term = ", ".join(new[-1].source_lemmas[:1] or new[-1].target_lemmas[:1])
+            latest = statement_view(new[-1]) | {"term": term}
         return {
             "totals": self._lists.totals(),
             "words": self._lists.titles(rows[rows >= 0]),
@@ -94,8 +81,7 @@ class Session:
 
     def words(self, query: Query) -> dict[str, Any]:
         self._catch_up(query)
-        filters = Filters(query.list, query.pos, query.search)
-        page = self._lists.page(filters, query.sense, query.target, query.after and max(query.after, 0))
+        page = self._lists.page(query)
         if query.list == "stale" and not query.search.strip():
             # Those that need a person come first, so that the many that can be confirmed at once never hide them.
             renewals = sorted(
@@ -107,15 +93,17 @@ class Session:
 
     def word(self, query: Query) -> dict[str, Any]:
         self._catch_up(query)
-        return self._view(self._row(0, query.sense))
+        return self._view(self._progress.row(0, query.sense))
 
     def why(self, query: Query) -> Grounds:
         self._require(query, self._version)
-        return grounds(self._db, self._kept, self._row(0, query.sense), self._row(1, query.target))
+        return grounds(
+            self._db, self._kept, self._progress.row(0, query.sense), self._progress.row(1, query.target)
+        )
 
     def hierarchy(self, query: Query) -> dict[str, Any]:
         self._require(query, self._version)
-        lexicon, row = self._kept.target, self._row(1, query.target)
+        lexicon, row = self._kept.target, self._progress.row(1, query.target)
         below = sorted(
             shown(lexicon, children(lexicon, row)), key=lambda sense: str(sense["lemmas"]).casefold()
         )
@@ -139,8 +127,8 @@ class Session:
     def decide(self, query: Query, step: Step) -> dict[str, Any]:
         with writing(self._db):
             self._catch_up(query)
-            row = None if query.sense is None else self._row(0, query.sense)
-            made = take(self._db, self._progress, step, self._meanings_offered)
+            row = None if query.sense is None else self._progress.row(0, query.sense)
+            made = take(self._progress, step)
         self._progress.catch_up()
         view = None if row is None else self._view(row)
         return {"made": [statement.id for statement in made], "view": view, "totals": self._lists.totals()}
@@ -156,16 +144,7 @@ class Session:
 
     def _view(self, row: int) -> dict[str, Any]:
         (title,), words = self._lists.titles(np.array([row])), self._lists.words
-        return title | word_view(self._db, self._kept, self._progress, words.senses_of(title["word"]))
-
-    def _meanings_offered(self, source_id: str) -> list[str]:
-        targets = self._kept.scored.target[offered(self._kept, self._row(0, source_id))]
-        return [sense.meaning for sense in describe(self._kept.target, targets).values()]
-
-    def _row(self, side: int, id_: str | None) -> int:
-        if (row := int(self._progress.rows(side, [id_])[0])) < 0:
-            raise InputError(f"{self._names[side]} has no sense {id_!r}.")
-        return row
+        return title | word_view(self._progress, words.senses_of(title["word"]))
 
     def _stored_version(self) -> str:
         return fingerprint(

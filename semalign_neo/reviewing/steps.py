@@ -1,7 +1,5 @@
 """What one key press on the page adds to the history."""
 
-from collections.abc import Callable
-
 import msgspec
 from msgspec.structs import replace
 
@@ -11,8 +9,9 @@ from semalign_neo.errors import ConflictError, InputError
 from semalign_neo.records import COMMENT, NO_MATCH, UNDO, VERDICTS, Decision
 from semalign_neo.reviewing.confirming import confirmations
 from semalign_neo.reviewing.progress import Progress
+from semalign_neo.reviewing.senses import describe
 from semalign_neo.reviewing.verdicts import cardinality_of, parse, require_room
-from semalign_neo.store.database import Database
+from semalign_neo.reviewing.word_view import offered
 from semalign_neo.store.deciding import record
 
 LONGEST_COMMENT = 10_000
@@ -39,12 +38,9 @@ class Step(msgspec.Struct):
     insist: bool = False  # the reviewer has been told of a conflict
 
 
-def take(db: Database, progress: Progress, step: Step, offered: Callable[[str], list[str]]) -> list[Decision]:
-    """Save a step, under the write lock and with `progress` up to date. Gives the statements that it added.
-
-    `offered` gives the meanings of the candidates that a source sense was shown with.
-    """
-    history, reviewer = progress.history, step.reviewer.strip()
+def take(progress: Progress, step: Step) -> list[Decision]:
+    """Save a step, under the write lock and with `progress` up to date. Gives the statements that it added."""
+    db, kept, history, reviewer = progress.db, progress.kept, progress.history, step.reviewer.strip()
     drafts = [_undoing(history, id_, reviewer) for id_ in step.undone]
     drafts += [withdrawal_of(history.live[id_], reviewer) for id_ in step.withdrawn if id_ in history.live]
     renewals = [
@@ -55,7 +51,10 @@ def take(db: Database, progress: Progress, step: Step, offered: Callable[[str], 
     for verdict in step.verdicts:
         draft = _draft(history, verdict, reviewer)
         if draft.verdict == NO_MATCH and draft.source_id:
-            draft = replace(draft, candidates=offered(draft.source_id))
+            shown = kept.scored.target[offered(kept, progress.row(0, draft.source_id))]
+            draft = replace(
+                draft, candidates=[each.meaning for each in describe(kept.target, shown).values()]
+            )
         if draft.verdict in VERDICTS:
             if said.met_by(draft):
                 raise InputError("These verdicts contradict each other.")

@@ -126,8 +126,7 @@ def withdraw(
     What another reviewer had said of the same senses stands again, or else the method's own link.
     """
     with writing(db):
-        stored = read_history(db.read, source, target, [], [decision.id for decision in decisions]).live
-        ids = dict.fromkeys(decision.id for decision in decisions)
-        return len(
-            record(db, source, target, [withdrawal_of(stored[id_], reviewer) for id_ in ids if id_ in stored])
-        )
+        ids = list(dict.fromkeys(decision.id for decision in decisions))
+        stored = read_history(db.read, source, target, [], ids).live
+        withdrawals = [withdrawal_of(stored[id_], reviewer) for id_ in ids if id_ in stored]
+        return len(record(db, source, target, withdrawals))

@@ -10,12 +10,11 @@ from semalign_neo.alignment.kept_scores import KeptScores
 from semalign_neo.alignment.scored_pairs import ATTACHED, ScoredPairs
 from semalign_neo.decisions.history import History
 from semalign_neo.decisions.standing import Subject, agree
-from semalign_neo.records import UNDO, Decision
+from semalign_neo.records import UNDO, Decision, strength
 from semalign_neo.reviewing.progress import Progress
 from semalign_neo.reviewing.senses import shown
 from semalign_neo.reviewing.stale_view import renewal_view, statement_view
 from semalign_neo.runtime.arrays import Array
-from semalign_neo.store.database import Database
 from semalign_neo.store.overruling import read_edges
 
 FROM_OTHER_WORDS = 5  # of a sense's counterparts under other words, and of its parents; Find reaches the rest
@@ -33,14 +32,14 @@ def offered(kept: KeptScores, row: int) -> Array:
     return np.asarray(pairs[chosen])
 
 
-def word_view(db: Database, kept: KeptScores, progress: Progress, rows: Array) -> dict[str, Any]:
+def word_view(progress: Progress, rows: Array) -> dict[str, Any]:
     """Of the word with these source senses."""
-    history, sources = progress.history, shown(kept.source, rows)
+    kept, history, sources = progress.kept, progress.history, shown(progress.kept.source, rows)
     for row, sense in zip(rows, sources, strict=True):
         sense |= {"settled": bool(progress.settled[row]), "decision": _standing(history, (sense["id"], None))}
     ids = [sense["id"] for sense in sources]
     scored = kept.scored.take(np.concatenate([offered(kept, row) for row in rows.tolist()]))
-    pairs = _scored_and_linked(db, kept, scored, ids)
+    pairs = _scored_and_linked(progress, scored, ids)
     said = [statement for id_ in ids for statement in progress.by_source.get(id_, ()) if not statement.stale]
     for statement in said:
         if statement.target_id and statement.id in history.live and not statement.withdraws:
@@ -65,22 +64,18 @@ def word_view(db: Database, kept: KeptScores, progress: Progress, rows: Array) -
 
 
 def _scored_and_linked(
-    db: Database, kept: KeptScores, scored: ScoredPairs, ids: list[str]
+    progress: Progress, scored: ScoredPairs, ids: list[str]
 ) -> dict[Subject, dict[str, Any]]:
     """By their ids. `link` is a pair's relation now, `proposed` the method's, and `offered_as` what Accept says."""
-    source, target = kept.source.name, kept.target.name
+    kept, (source, target) = progress.kept, progress.names
     pairs: dict[Subject, dict[str, Any]] = defaultdict(lambda: {"strength": None, "offered_as": "exact"})
-    for link, strength in zip(scored.links(kept.source, kept.target), scored.strength.tolist(), strict=True):
+    for link, value in zip(scored.links(kept.source, kept.target), scored.strength.tolist(), strict=True):
         offered_as = link.relation if link.attached else "exact"
-        pairs[link.source_id, link.target_id] |= {
-            "strength": strength,
-            "judge": link.judge,
-            "offered_as": offered_as,
-        }
-    for edge in read_edges(db.read, source, target, [f"{source}:{id_}" for id_ in ids]):
-        pair, relation = pairs[edge.pair(source)], edge.relation(source)
-        if not edge.properties["reviewed"]:
-            pair |= {"proposed": relation, "offered_as": relation, "strength": edge.strength}
+        pairs[link.pair] = {"strength": value, "judge": link.judge, "offered_as": offered_as}
+    for edge in read_edges(progress.db.read, source, target, [f"{source}:{id_}" for id_ in ids]):
+        pair, relation = pairs[edge.link.pair], edge.link.relation
+        if not edge.link.reviewed:
+            pair |= {"proposed": relation, "offered_as": relation, "strength": strength(edge.link) or 0}
         if not edge.overruled:
             pair["link"] = relation
     return pairs

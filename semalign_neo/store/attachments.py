@@ -14,9 +14,8 @@ def plan_moves(db: Database, resource: str, generation: int, origin: str) -> Non
     """Note on the pending change which staged sense takes over from each such sense, or refuse it."""
     if not (attached := db.read("resources/attached", resource=resource, known=KNOWN_PROPERTIES)):
         return
-    stored = StoredSenses(db.read, resource)
-    stored.read_homonyms(olds := stored.read_ids(node["id"] for node in attached if node["id"]))
-    lemmas = list({lemma for old in olds for lemma in old.lemmas})
+    stored = StoredSenses(db.read, resource, (node["id"] for node in attached if node["id"]))
+    lemmas = list({lemma for old in stored.by_id.values() for lemma in old.lemmas})
     (found,) = db.read(
         "staging/senses_like",
         generation=generation,

@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from semalign_neo.decisions.carrying import successor, without_clashes
-from semalign_neo.decisions.descriptions import SIDES, Description
+from semalign_neo.decisions.descriptions import Description
 from semalign_neo.decisions.history import History
 from semalign_neo.records import Decision
 from semalign_neo.runtime.progress import say
 from semalign_neo.store.database import Database
-from semalign_neo.store.descriptions import StoredSenses, candidates_now, new_candidates
+from semalign_neo.store.descriptions import StoredSenses, candidates_now, new_candidates, redescribed
 from semalign_neo.store.overruling import enforce
 from semalign_neo.store.statements import Run, read_history, sense_keys, write_history
 
@@ -27,31 +27,21 @@ def carry_decisions(db: Database, resource: str) -> None:
                 transaction, source, target, sense_keys([*before.decisions, *after.decisions], source, target)
             )
         if {source, target} <= present and len(after.stale) != len(before.stale):
-            look = f"; {len(after.stale):,} need another look in `review {source} {target}`" * bool(
-                after.stale
-            )
-            say(
-                f"{len(after.standing.by_pair):,} review decisions on {source} and {target} still hold{look}."
-            )
+            holding = f"{len(after.standing.by_pair):,} review decisions on {source} and {target} still hold"
+            look = f"; {len(after.stale):,} need another look in `review {source} {target}`"
+            say(f"{holding}{look if after.stale else ''}.")
 
 
 def _followed(run: Run, before: list[Decision], source: str, target: str) -> list[Decision]:
-    after = [replace(statement, stale=False) for statement in before]
-    for side, resource in zip(SIDES, (source, target), strict=True):
-        olds = {
-            at: old for at, each in enumerate(before) if (old := Description.by(each, side)).id is not None
-        }
-        stored = StoredSenses(run, resource)
-        stored.read_ids(old.id for old in olds.values())
-        stored.read_homonyms(olds.values())
-        for at, old in olds.items():
-            new = successor(old, stored.near(old))
-            after[at] = (
-                stored.completed(new).put_in(after[at], side) if new else replace(after[at], stale=True)
-            )
+    after = redescribed(run, source, target, [replace(each, stale=False) for each in before], _successor)
     candidates = candidates_now(run, source, target, [each for each in after if not each.stale])
     for at, statement in enumerate(after):
         if (now := candidates.get(statement.id)) is not None:
             seen = sorted(now) if statement.candidates is None else statement.candidates
             after[at] = replace(statement, candidates=seen, stale=bool(new_candidates(statement, now)))
     return after
+
+
+def _successor(old: Description, stored: StoredSenses) -> Description | None:
+    new = successor(old, stored.near(old))
+    return new and stored.completed(new)

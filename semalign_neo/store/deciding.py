@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from semalign_neo.decisions.descriptions import SIDES
+from semalign_neo.decisions.descriptions import Description
 from semalign_neo.decisions.history import History
 from semalign_neo.errors import InputError
 from semalign_neo.records import ACCEPT, Decision
 from semalign_neo.store.database import Database
-from semalign_neo.store.descriptions import StoredSenses, candidates_now
+from semalign_neo.store.descriptions import StoredSenses, candidates_now, redescribed
 from semalign_neo.store.overruling import enforce, read_edges
 from semalign_neo.store.pending import writing
 from semalign_neo.store.statements import Run, read_history, sense_keys, write_history
@@ -34,7 +34,7 @@ def record(
         run, keys = transaction.run, sense_keys(drafts, source, target)
         before = read_history(run, source, target, keys, ended)
         # What these replace or bring back bears on further senses.
-        if not (wider := keys | sense_keys(list(before.statements.values()), source, target)) <= keys:
+        if not (wider := keys | sense_keys(before.statements.values(), source, target)) <= keys:
             before = read_history(run, source, target, wider, ended)
         last, time = run("decisions/last")[0]["number"], datetime.now(UTC).isoformat(timespec="milliseconds")
         numbered = [
@@ -58,16 +58,7 @@ def record(
 
 def _described(run: Run, source: str, target: str, statements: list[Decision]) -> list[Decision]:
     """With their senses as they are now, and for "no match" the candidates that it turns down."""
-    for side, resource in zip(SIDES, (source, target), strict=True):
-        ids = [getattr(each, f"{side}_id") for each in statements]
-        stored = StoredSenses(run, resource)
-        stored.read_homonyms(stored.read_ids(filter(None, ids)))
-        if missing := set(ids) - {None} - stored.by_id.keys():
-            raise InputError(f"{resource} has no sense {min(missing)!r}. Nothing was saved.")
-        statements = [
-            each if id_ is None else stored.completed(stored.by_id[id_]).put_in(each, side)
-            for each, id_ in zip(statements, ids, strict=True)
-        ]
+    statements = redescribed(run, source, target, statements, _as_stored)
     candidates = candidates_now(run, source, target, statements)
     return [
         replace(each, candidates=sorted({*candidates[each.id], *(each.candidates or ())}))
@@ -77,18 +68,20 @@ def _described(run: Run, source: str, target: str, statements: list[Decision]) -
     ]
 
 
+def _as_stored(named: Description, stored: StoredSenses) -> Description:
+    if named.id not in stored.by_id:
+        raise InputError(f"{stored.resource} has no sense {named.id!r}. Nothing was saved.")
+    return stored.completed(stored.by_id[named.id])
+
+
 def _with_relations(run: Run, source: str, target: str, statements: list[Decision]) -> list[Decision]:
     """An acceptance that names no relation takes that of today's link."""
-    if not (open_ := [each for each in statements if each.verdict == ACCEPT and not each.relation]):
+    if not (open_ := {each.id: each for each in statements if each.verdict == ACCEPT and not each.relation}):
         return statements
-    edges = read_edges(run, source, target, sense_keys(open_, source, target))
-    relations: dict[object, str] = {
-        edge.pair(source): edge.relation(source)
-        for edge in sorted(edges, key=lambda edge: not edge.overruled)
-    }
+    edges = read_edges(run, source, target, sense_keys(open_.values(), source, target))
+    edges.sort(key=lambda edge: not edge.overruled)
+    relations: dict[object, str] = {edge.link.pair: edge.link.relation for edge in edges}
     return [
-        replace(each, relation=each.relation or relations.get(each.pair, "exact"))
-        if each.verdict == ACCEPT
-        else each
+        replace(each, relation=relations.get(each.pair, "exact")) if each.id in open_ else each
         for each in statements
     ]

@@ -1,7 +1,10 @@
 """Describing senses as the graph has them now, whoever last wrote to it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Self
+
+from msgspec.structs import replace
 
 from semalign_neo.decisions.descriptions import DESCRIBED_FIELDS, SIDES, Description
 from semalign_neo.records import NO_MATCH, Decision
@@ -15,32 +18,25 @@ def described(rows: Iterable[Sequence[object]]) -> list[Description]:
 
 
 class StoredSenses:
-    """A resource's senses, read in batches by id or by word as they are needed."""
+    """Some of a resource's senses: those with these ids, their homonyms, and those of these further words."""
 
-    def __init__(self, run: Run, resource: str) -> None:
-        self._run, self._resource = run, resource
+    def __init__(self, run: Run, resource: str, ids: Iterable[str] = (), words: Iterable[str] = ()) -> None:
+        self.resource = resource
         self.by_id: dict[str, Description] = {}
-        self._by_word: dict[str, list[Description]] = {}
+        self._by_word: dict[str, list[Description]] = defaultdict(list)
         self._completed: dict[str, Description] = {}
-
-    def read_ids(self, ids: Iterable[str]) -> list[Description]:
-        if not (ids := list(set(ids))):
-            return []
-        (found,) = self._run("decisions/senses", resource=self._resource, ids=ids, fields=DESCRIBED_FIELDS)
-        senses = described(found["senses"])
-        self.by_id |= {sense.id: sense for sense in senses}
-        return senses
-
-    def read_words(self, words: Iterable[str]) -> None:
-        if words := list(set(words) - self._by_word.keys()):
-            rows = self._run(
-                "decisions/senses_of_words", resource=self._resource, words=words, fields=DESCRIBED_FIELDS
-            )
-            self._by_word |= {word: [] for word in words}
+        if ids := list(set(ids)):
+            (found,) = run("decisions/senses", resource=resource, ids=ids, fields=DESCRIBED_FIELDS)
+            self.by_id = {sense.id: sense for sense in described(found["senses"])}
+        if words := list({*words, *(key(lemma) for sense in self.by_id.values() for lemma in sense.lemmas)}):
+            rows = run("decisions/senses_of_words", resource=resource, words=words, fields=DESCRIBED_FIELDS)
             self._by_word |= {row["word"]: described(row["senses"]) for row in rows}
 
-    def read_homonyms(self, senses: Iterable[Description]) -> None:
-        self.read_words(key(lemma) for sense in senses for lemma in sense.lemmas)
+    @classmethod
+    def around(cls, run: Run, resource: str, olds: Sequence[Description]) -> Self:
+        """All that these senses may have become, under their ids or their words."""
+        words = (key(lemma) for old in olds for lemma in old.lemmas)
+        return cls(run, resource, (old.id for old in olds if old.id is not None), words)
 
     def of_words(self, words: Iterable[str]) -> list[Description]:
         return list({sense.id: sense for word in words for sense in self._by_word[word]}.values())
@@ -53,10 +49,29 @@ class StoredSenses:
         return list(near.values())
 
     def completed(self, sense: Description) -> Description:
-        """A stored sense whose homonyms were read, with those."""
+        """One of these senses, with its homonyms."""
         if sense.id not in self._completed:
             self._completed[sense.id] = sense.among(self.near(sense))
         return self._completed[sense.id]
+
+
+def redescribed(
+    run: Run,
+    source: str,
+    target: str,
+    statements: Sequence[Decision],
+    find: Callable[[Description, StoredSenses], Description | None],
+) -> list[Decision]:
+    """Each with what `find` makes of its senses among today's. Where that is nothing, the statement is stale."""
+    after = list(statements)
+    for side, resource in zip(SIDES, (source, target), strict=True):
+        olds = [Description.by(statement, side) for statement in statements]
+        stored = StoredSenses.around(run, resource, olds)
+        for at, old in enumerate(olds):
+            if old.id is not None:
+                new = find(old, stored)
+                after[at] = new.put_in(after[at], side) if new else replace(after[at], stale=True)
+    return after
 
 
 def candidates_now(
@@ -77,8 +92,7 @@ def candidates_now(
         if not senses or other not in languages:
             continue
         words = {id_: _words(sense, languages.get(own)) for id_, sense in senses.items()}
-        stored = StoredSenses(run, other)
-        stored.read_words(word for some in words.values() for word in some)
+        stored = StoredSenses(run, other, words=set().union(*words.values()))
         ids = list({sense.id for sense in senses.values()})
         rows = run("decisions/proposed_senses", resource=own, other=other, ids=ids, fields=DESCRIBED_FIELDS)
         proposed = {row["id"]: described(row["senses"]) for row in rows}

@@ -1,4 +1,4 @@
-"""ALIGNED_TO edges and their Runs."""
+"""ALIGNED_TO edges, and their Runs with the scored pairs, in parts that are bytes to the store."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -6,10 +6,9 @@ from typing import Any
 from msgspec.structs import astuple
 
 from semalign_neo.records import INVERSE, Link
-from semalign_neo.store.database import Database
+from semalign_neo.store.database import Database, Transaction
 from semalign_neo.store.overruling import enforce
 from semalign_neo.store.pending import notice_edits
-from semalign_neo.store.scores import keep
 from semalign_neo.store.staging import EDGE_BATCH
 from semalign_neo.tables.results import keeps_columns
 
@@ -57,5 +56,20 @@ def replace_links(
             rows = [astuple(link) for link in new[first : first + EDGE_BATCH]]
             transaction.run("links/create", links=rows, method=run["method"], **names)
         transaction.run("links/record_run", run=run)
-        keep(transaction, run, scores)
+        keep_scores(transaction, run, scores)
         enforce(transaction, run["source"], run["target"])
+
+
+def keep_scores(transaction: Transaction, run: dict[str, Any], parts: Iterable[dict[str, Any]]) -> None:
+    for part in parts:
+        transaction.run(
+            "scores/create", part=part | {"run": run["id"], "source": run["source"], "target": run["target"]}
+        )
+
+
+def kept_outcomes(db: Database, run: str) -> list[bytes]:
+    return [row["outcomes"] for row in db.read("scores/outcomes", run=run)]
+
+
+def kept_signals(db: Database, run: str, number: int) -> bytes:
+    return bytes(db.read("scores/signals", run=run, number=number)[0]["signals"])

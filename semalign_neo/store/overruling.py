@@ -29,32 +29,21 @@ class Edge(NamedTuple):
     end: str
     overruled: bool
     properties: dict[str, Any]
-
-    def runs_from(self, resource: str) -> bool:
-        return self.start.partition(":")[0] == resource
-
-    def pair(self, source: str) -> tuple[str, str]:
-        start, end = self.start.partition(":")[2], self.end.partition(":")[2]
-        return (start, end) if self.runs_from(source) else (end, start)
-
-    def relation(self, source: str) -> str:
-        relation: str = self.properties["relation"]
-        return relation if self.runs_from(source) else INVERSE[relation]
-
-    @property
-    def attached(self) -> bool:
-        """It leads to the parent of a sense that the method left without a link."""
-        return bool(self.properties.get("attached"))
-
-    @property
-    def strength(self) -> float:
-        numbers: dict[str, Any] = {name: self.properties.get(name) for name in ("score", "confidence")}
-        return float(strength(Link(self.start, self.end, **numbers)) or 0)
+    link: Link  # as it reads from the source that was asked about
 
 
 def read_edges(run: Run, source: str, target: str, keys: Iterable[str]) -> list[Edge]:
-    (found,) = run("decisions/edges", source=source, target=target, keys=list(keys))
-    return [Edge(*edge) for edge in found["edges"]]
+    edges = []
+    for edge in run("decisions/edges", source=source, target=target, keys=list(keys))[0]["edges"]:
+        _, start, end, _, said = edge
+        (resource, _, one), other, relation = start.partition(":"), end.partition(":")[2], said["relation"]
+        if resource != source:
+            one, other, relation = other, one, INVERSE[relation]
+        flags = said["reviewed"], bool(said.get("attached"))
+        edges.append(
+            Edge._make([*edge, Link(one, other, said.get("score"), relation, said.get("confidence"), *flags)])
+        )
+    return edges
 
 
 def proposals(db: Database, source: str, target: str) -> list[tuple[str, str]]:
@@ -72,7 +61,7 @@ def enforce(transaction: Transaction, source: str, target: str, keys: set[str] |
     runs = [row["run"] for row in transaction.run("links/runs", source=source, target=target)]
     limited = any(run.get("cardinality", UNLIMITED) != UNLIMITED for run in runs)
     edges, keys = edges_in_play(transaction.run, source, target, keys, limited)
-    proposed = [edge for edge in edges if not edge.properties["reviewed"]]
+    proposed = [edge for edge in edges if not edge.link.reviewed]
     ends = {key for edge in proposed for key in (edge.start, edge.end)}
     decisions = list(read_history(transaction.run, source, target, keys | ends).standing.by_pair.values())
     accepted = [
@@ -84,31 +73,26 @@ def enforce(transaction: Transaction, source: str, target: str, keys: set[str] |
     old = [edge for edge, edge_stands in zip(proposed, stands, strict=True) if edge_stands == edge.overruled]
     new = [(edge.start, edge.end, not edge.overruled, edge.properties) for edge in old]
 
-    forward = not runs or runs[0]["source"] == source
-    reviewed = {edge.pair(source): edge for edge in edges if edge.properties["reviewed"]}
-    scores = {edge.pair(source): edge.properties for edge in proposed + list(reviewed.values())}
+    reviewed: dict[object, Edge] = {edge.link.pair: edge for edge in edges if edge.link.reviewed}
+    scores: dict[object, Any] = {edge.link.pair: edge.properties for edge in (*proposed, *reviewed.values())}
     for decision in accepted:
-        start, end, relation = _oriented(decision, source, target, forward)
-        pair = str(decision.source_id), str(decision.target_id)
-        if (edge := reviewed.get(pair)) and (edge.start, edge.properties["relation"]) == (start, relation):
-            del reviewed[pair]
+        start, end = f"{source}:{decision.source_id}", f"{target}:{decision.target_id}"
+        relation = str(decision.relation)
+        if runs and runs[0]["source"] != source:
+            start, end, relation = end, start, INVERSE[relation]
+        if (edge := reviewed.get(decision.pair)) and (edge.start, edge.properties["relation"]) == (
+            start,
+            relation,
+        ):
+            del reviewed[decision.pair]
         else:
-            own = scores.get(pair) or {"method": BY_HAND, "run": runs[0]["id"] if runs else None}
+            own = scores.get(decision.pair) or {"method": BY_HAND, "run": runs[0]["id"] if runs else None}
             new.append((start, end, False, own | {"relation": relation, "reviewed": True, "judge": None}))
     old += reviewed.values()
     if old:
         transaction.run("decisions/delete_edges", ids=[edge.id for edge in old])
     if new:
         transaction.run("decisions/create_edges", edges=new)
-
-
-def _oriented(decision: Decision, source: str, target: str, forward: bool) -> tuple[str, str, str]:
-    start, end, relation = (
-        f"{source}:{decision.source_id}",
-        f"{target}:{decision.target_id}",
-        decision.relation,
-    )
-    return (start, end, str(relation)) if forward else (end, start, INVERSE[str(relation)])
 
 
 def _after_new_links(transaction: Transaction, source: str, target: str) -> History:
@@ -138,7 +122,7 @@ def edges_in_play(
         # A parent stands only while its child has no other link, so all the child's links are needed.
         keys = {edge.start for edge in found}
         if limited:
-            keys |= {key for edge in found if not edge.attached for key in (edge.start, edge.end)}
+            keys |= {key for edge in found if not edge.link.attached for key in (edge.start, edge.end)}
         keys -= known
     return sorted(edges.values(), key=lambda edge: (edge.start, edge.end)), known
 
@@ -152,13 +136,13 @@ def _standing_edges(
     def numbers(ids: list[str]) -> Array:
         return np.array([numbering.setdefault(id_, len(numbering)) for id_ in ids], np.int64)
 
-    pairs = Pairs.of([edge.pair(source) for edge in edges], numbers, numbers)
+    pairs = Pairs.of([edge.link.pair for edge in edges], numbers, numbers)
     rulings = Rulings.of(decisions, numbers, numbers)
     # A tie changes nothing.
-    strengths = np.array([edge.strength + 1e-6 * (not edge.overruled) for edge in edges])
+    strengths = np.array([(strength(edge.link) or 0) + 1e-6 * (not edge.overruled) for edge in edges])
     by_run: dict[object, list[int]] = defaultdict(list, {run["id"]: [] for run in reversed(runs)})
     for place, edge in enumerate(edges):
-        if not edge.attached:
+        if not edge.link.attached:
             by_run[edge.properties.get("run")].append(place)
     cardinalities = {run["id"]: cardinality_from(source, run) for run in runs}
     stands = np.zeros(len(edges), bool)
@@ -168,12 +152,12 @@ def _standing_edges(
             pairs.take(places), strengths[places], cardinality, rulings, fixed=pairs.take(stands)
         )
         stands[places[selection.standing]] = True
-    forward = np.array([edge.runs_from(source) for edge in edges], bool)
+    forward = np.array([edge.start.startswith(f"{source}:") for edge in edges], bool)
     linked = Pairs(*map(np.concatenate, zip(pairs.take(stands), rulings.accepted, strict=True)))
     has_a_link = np.where(
         forward, pairs.touching(linked, by_target=False), pairs.touching(linked, by_source=False)
     )
-    attached = np.array([edge.attached for edge in edges], bool)
+    attached = np.array([edge.link.attached for edge in edges], bool)
     return np.asarray(stands | attached & ~has_a_link & ~rulings.forbid(pairs))
 
 

@@ -50,9 +50,7 @@ def renewals(run: Run, source: str, target: str, stale: Sequence[Decision]) -> l
 
 
 def _likeliest_senses(run: Run, resource: str, olds: list[Description]) -> list[Description | None]:
-    stored, named = StoredSenses(run, resource), [old for old in olds if old.id is not None]
-    stored.read_ids(old.id for old in named)
-    stored.read_homonyms(named)
+    stored = StoredSenses.around(run, resource, olds)
     news = [None if old.id is None else likeliest(old, stored.near(old)) for old in olds]
     # A renamed term whose id came from its name is found by its gloss, which has no index.
     if glosses := list({old.gloss for old, new in zip(olds, news, strict=True) if old.gloss and not new}):

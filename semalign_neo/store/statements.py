@@ -1,6 +1,6 @@
 """Statement nodes. They describe their senses themselves, so that they outlive them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
@@ -46,7 +46,7 @@ def write_history(
         transaction.run("decisions/connect", ends=ends)
 
 
-def sense_keys(statements: Sequence[Decision], source: str, target: str) -> set[str]:
+def sense_keys(statements: Iterable[Decision], source: str, target: str) -> set[str]:
     return {
         f"{resource}:{sense}"
         for statement in statements

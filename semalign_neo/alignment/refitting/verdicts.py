@@ -19,7 +19,7 @@ class Verdicts(NamedTuple):
 
 def reviewed_words(rulings: Rulings, candidates: Candidates) -> Array:
     """The candidates of every word with a verdict."""
-    decided = np.flatnonzero(rulings.decide(Pairs(candidates.source, candidates.target)))
+    decided = np.flatnonzero(rulings.decide(candidates.pairs))
     return candidates.with_rivals(decided) if len(decided) else decided
 
 
@@ -31,13 +31,11 @@ def labels(verdicts: Verdicts, pairs: Pairs, confidence: Array, threshold: float
     are rejected too, as in a sheet that lists every pair.
     """
     rulings, offered = verdicts
-    accepted, rejected = rulings.accept(pairs), pairs.among(rulings.rejected)
+    accepted, rejected = pairs.among(rulings.accepted), pairs.among(rulings.refused)
     # "No match" says nothing of the sense's candidates under a lemma that was not aligned.
     seen = accepted | rejected | (offered is None or pairs.among(offered))
     decided, is_weak = seen & rulings.decide(pairs), confidence <= threshold
-    passed_over = (
-        seen & ~decided & is_weak & pairs.touching(rulings.accepted)
-    )  # for another link of its sense
+    passed_over = seen & ~decided & is_weak & pairs.touching(rulings.accepted)  # for another link
     is_weak[best_of_each(pairs.source, confidence + seen)] = False
     marks_every_pair = (rejected & is_weak).sum() > (passed_over & is_weak).sum()
     counts = decided if marks_every_pair else ~is_weak & (decided | passed_over)

@@ -61,8 +61,7 @@ def export_review(
 
 def _rows(scores: KeptScores, linked: list[Link], standing: Standing) -> Iterator[list[Cell]]:
     relations = {
-        (link.source_id, link.target_id): f"{link.relation}, by the judge" if link.judge else link.relation
-        for link in linked
+        link.pair: f"{link.relation}, by the judge" if link.judge else link.relation for link in linked
     }
     offered = _offered(scores, [*relations, *((a, b) for a, b in standing.by_pair if a and b)])
     sources = describe(scores.source, range(len(scores.source)) if scores.is_whole else offered)

@@ -28,14 +28,10 @@ class Plan:
 
     def shown_in(self, entry: Entry) -> Decision | None:
         """The decision that the row went out with."""
-        for start in entry.stamp.seen if entry.stamp else ():
-            if (
-                (old := self._by_start.get(start))
-                and entry.stamp
-                and entry.stamp.shown == cells_digest(*cells_of(old))
-            ):
-                return old
-        return None
+        if not entry.stamp:
+            return None
+        seen = filter(None, map(self._by_start.get, entry.stamp.seen))
+        return next((old for old in seen if cells_digest(*cells_of(old)) == entry.stamp.shown), None)
 
     def may_reword(self, shown: Decision, author: str) -> bool:
         return author == shown.reviewer and shown.id in self._history.live
