@@ -243,6 +243,30 @@ def test_impossible_requests(evaluate, options, reason):
         evaluate(**options)
 
 
+def test_bad_labels_are_refused_before_any_work(db, evaluate, train, halves, tmp_path, monkeypatch):
+    (tmp_path / "de.csv").write_text("id,lemma,gloss\nufer,Ufer,Land am Rand eines Flusses\n")
+    sa.import_resource(db, "table", tmp_path / "de.csv", language="de")
+    unknown, unlabelled = tmp_path / "unknown.tsv", tmp_path / "unlabelled.tsv"
+    unknown.write_text("source_id\ttarget_id\trelation\nufer\tnothing\texact\n")
+    unlabelled.write_text("source_id\ttarget_id\trelation\nufer\tnothing\tmaybe\n")
+    monkeypatch.delattr("semalign_neo.learning.labelled_table.prepare")
+    requests = {
+        "name no sense of wn": partial(sa.evaluate, db, "de", "wn", unknown),
+        "is not a label": partial(sa.train, db, "de", "wn", unlabelled, output=tmp_path / "model.json"),
+        "no review decisions": partial(sa.evaluate, db, "de", "wn"),
+        "No resource is named 'missing'": partial(evaluate, tune_on=("wn", "missing", GOLD)),
+        "another version": partial(evaluate, tune_on=("wn", "wt", unknown)),
+        "only pairs of the set to be scored": partial(evaluate, tune_on=("wn", "wt", halves[0])),
+        "leaves none to score": partial(evaluate, setup="tuned"),
+        "no unsupervised set-up": partial(evaluate, methods=["logistic"], setup="unsupervised"),
+        "must end in .xlsx": partial(evaluate, pairs_file=tmp_path / "pairs.doc"),
+    }
+    for reason, request in requests.items():
+        with pytest.raises(sa.InputError, match=reason):
+            request()
+    sa.remove(db, "de")
+
+
 def test_train_refuses_what_it_cannot_learn_and_keeps_the_labels(train, tmp_path):
     gold = tmp_path / "links.tsv"
     gold.write_text(HEADER + "".join(line for line in LINES if "none" not in line))

@@ -103,6 +103,19 @@ def test_refused_with_the_reason(read, text, reason):
         read(text)
 
 
+def test_ids_that_both_resources_have_are_told_apart_by_the_glosses():
+    sides = {"de": ("Ufer", "Kran"), "en": ("crane", "shore")}
+    lexicons = [
+        Lexicon.from_senses(
+            sa.Resource(code, language=code),
+            [sa.Sense(str(number), f"about {word}", [word]) for number, word in enumerate(words)],
+        )
+        for code, words in sides.items()
+    ]
+    row = {"source_id": "1", "target_id": "0", "relation": "exact", "source_gloss": "about shore"}
+    assert listed(read_gold([row], Comparison.between(*lexicons))) == [("0", "1", "exact")]
+
+
 def test_partial_takes_the_rows_that_fit(read):
     gold = read(HEADER + ROWS.replace("b1", "x").replace("b2", "y"), partial=True)
     assert (len(gold), len(gold.unresolved)) == (1, 3)

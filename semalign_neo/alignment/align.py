@@ -24,7 +24,7 @@ from semalign_neo.alignment.prepare import prepare
 from semalign_neo.alignment.recipe import method_between, resolve
 from semalign_neo.alignment.refitting import Learning
 from semalign_neo.alignment.refitting.verdicts import Verdicts, reviewed_words
-from semalign_neo.alignment.scope import Scope, by_pair
+from semalign_neo.alignment.scope import Scope
 from semalign_neo.alignment.score_parts import parts_of
 from semalign_neo.alignment.scored_pairs import ScoredPairs
 from semalign_neo.alignment.scoring import score
@@ -131,9 +131,7 @@ def carry_out(
     source, target = comparison.source.name, comparison.target.name
     # A user's own weights stay as they are.
     can_learn = isinstance(model.method, Gloss) and not model.method.stages
-    rulings = Rulings.of(
-        decisions(db, source, target, stale=False), comparison.source.rows, comparison.target.rows
-    )
+    rulings = Rulings.of(decisions(db, source, target), comparison.source.rows, comparison.target.rows)
     recipe = resolve(db, comparison, [model], options)
     learns = options.learn and can_learn and len(reviewed_words(rulings, comparison.candidates))
     verdicts = Verdicts(rulings, _offered(db, source, target)) if learns else None
@@ -193,31 +191,25 @@ def _publish(
     require_current(db, source)
     require_current(db, target)
     scope = Scope.of(db, scored, searcher)
-    before = by_pair(links(db, source.name, target.name, touching=scope.keys))
+    before = {link.pair: link for link in links(db, source.name, target.name, touching=scope.keys)}
     in_force = decisions(db, source.name, target.name, stale=False)  # some may have come during the run
     rulings = Rulings.of(in_force, source.rows, target.rows)
     proposed = scope.proposed(scored, run["cardinality"], rulings).links(source, target)
     finished = run | {"finished": datetime.now(UTC).isoformat()}
     replace_links(db, finished, proposed, scope.pairs, parts_of(scored, source, target))
 
-    after = by_pair(
-        links(db, source.name, target.name, touching=scope.keys) if in_force else scope.others + proposed
-    )
+    now = links(db, source.name, target.name, touching=scope.keys) if in_force else scope.others + proposed
+    after = {link.pair: link for link in now}
+    staying = (after[pair] for pair in sorted(after.keys() & before.keys()))
+    recorded = ("source", "target", "method", "engine", "sources", "targets", "candidates")
     return Alignment(
-        **{
-            name: run[name]
-            for name in ("source", "target", "method", "engine", "sources", "targets", "candidates")
-        },
+        **{name: run[name] for name in recorded},
         run=run["id"],
         links=len(after) if scope.pairs is None else len(after.keys() & set(scope.pairs)),
         outcomes=Outcomes.of(source.column("id", searcher.terms(source)), after.values()),
         new=[after[pair] for pair in sorted(after.keys() - before.keys())],
         gone=[before[pair] for pair in sorted(before.keys() - after.keys())],
-        changed=[
-            after[pair]
-            for pair in sorted(after.keys() & before.keys())
-            if after[pair].relation != before[pair].relation
-        ],
+        changed=[link for link in staying if link.relation != before[link.pair].relation],
         learning=learning,
         judging=judging,
     )

@@ -74,11 +74,6 @@ class KeptScores:
     def is_whole(self) -> bool:
         return any(run.is_whole for run in self.runs)
 
-    @property
-    def measure(self) -> str:
-        """The name under which users see the pairs' strength."""
-        return "score" if np.isnan(self.scored.confidence).all() else "confidence"
-
     def turned(self) -> Self:
         order = np.argsort(pack(self.scored.target, self.scored.source))
         scored = self.scored.take(order).turned()

@@ -18,19 +18,25 @@ class Located(NamedTuple):
     target: Array
     turned: bool  # the file's first id is the target's
 
+    @property
+    def known(self) -> Array:
+        return np.asarray((self.source >= 0) & (self.target >= 0))
 
-def locate(comparison: Comparison, first: Sequence[str], second: Sequence[str]) -> Located:
-    """In the direction that gives more candidates, then more known ids; at a tie, as written."""
 
-    def fit(found: Located) -> tuple[int, int]:
-        known = (found.source >= 0) & (found.target >= 0)
-        candidates = comparison.candidates.find(found.source[known], found.target[known]) >= 0
-        return int(candidates.sum()), int((found.source >= 0).sum() + (found.target >= 0).sum())
-
-    ways = [
+def both_ways(comparison: Comparison, first: Sequence[str], second: Sequence[str]) -> list[Located]:
+    return [
         Located(_rows(comparison.source, one), _rows(comparison.target, other), turned)
         for one, other, turned in ((first, second, False), (second, first, True))
     ]
+
+
+def likeliest_way(comparison: Comparison, ways: Sequence[Located]) -> Located:
+    """The direction that gives more candidates, then more known ids; at a tie, as written."""
+
+    def fit(way: Located) -> tuple[int, int]:
+        candidates = way.known & (comparison.candidates.find(way.source, way.target) >= 0)
+        return int(candidates.sum()), int((way.source >= 0).sum() + (way.target >= 0).sum())
+
     return max(ways, key=fit)
 
 

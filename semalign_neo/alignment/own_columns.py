@@ -7,7 +7,7 @@ import numpy as np
 
 from semalign_neo.alignment.features import FEATURES, Column
 from semalign_neo.alignment.features.table import FeatureTable
-from semalign_neo.alignment.listed_pairs import ID_COLUMNS, locate
+from semalign_neo.alignment.listed_pairs import ID_COLUMNS, both_ways, likeliest_way
 from semalign_neo.errors import InputError
 from semalign_neo.runtime.progress import say
 from semalign_neo.tables.rows import Row, read_rows
@@ -41,7 +41,8 @@ def add_columns(table: FeatureTable, origin: TableSource, features: Iterable[str
     if absent := [name for name in names if name not in file.header]:
         raise InputError(f"{origin} has no column {absent[0]!r}. Its columns are {', '.join(file.header)}.")
     rows = list(file.rows)
-    found = locate(table.comparison, *([row.fields[side] for row in rows] for side in ID_COLUMNS))
+    ids = ([row.fields[side] for row in rows] for side in ID_COLUMNS)
+    found = likeliest_way(table.comparison, both_ways(table.comparison, *ids))
     pairs = table.candidates.find(found.source, found.target)
     listed = np.flatnonzero(pairs >= 0)
     if not (table.comparison.candidates.find(found.source, found.target) >= 0).any():

@@ -36,14 +36,14 @@ class Scope:
             for lexicon, rows in ((source, scored.source), (target, scored.target))
             for id_ in lexicon.column("id", np.union1d(rows, searcher.terms(lexicon)))
         }
-        stored = by_pair(links(db, source.name, target.name, touching=keys))
+        stored = {link.pair: link for link in links(db, source.name, target.name, touching=keys)}
         pairs = dict.fromkeys(
             zip(source.column("id", scored.source), target.column("id", scored.target), strict=True)
         )
         pairs |= dict.fromkeys(_found_by_search(list(stored), searcher))
         others = [link for pair, link in stored.items() if pair not in pairs]
-        fixed = by_pair([link for link in others if not link.reviewed and not link.attached])
-        return cls(list(pairs), keys, others, Pairs.of(list(fixed), source.rows, target.rows))
+        fixed = [link.pair for link in others if not link.reviewed and not link.attached]
+        return cls(list(pairs), keys, others, Pairs.of(fixed, source.rows, target.rows))
 
     def linked_sources(self, scored: ScoredPairs, cardinality: Cardinality, rulings: Rulings) -> Array:
         """The senses that need no parent."""
@@ -68,7 +68,3 @@ def _found_by_search(linked: list[IdPair], searcher: Searcher) -> list[IdPair]:
         of_terms |= np.isin(targets, searcher.terms(target))
     by_search = searcher.comparison.candidates.find(sources, targets) < 0
     return [pair for pair, replaced in zip(linked, of_terms & by_search, strict=True) if replaced]
-
-
-def by_pair(some: list[Link]) -> dict[IdPair, Link]:
-    return {(link.source_id, link.target_id): link for link in some}

@@ -88,6 +88,15 @@ class ScoredPairs:
         return Pairs(self.source, self.target)
 
     @property
+    def has_confidence(self) -> bool:
+        return not np.isnan(self.confidence).all()
+
+    @property
+    def measure(self) -> str:
+        """The name under which users see the pairs' strength."""
+        return "confidence" if self.has_confidence else "score"
+
+    @property
     def turned_down(self) -> Array:
         """The parents that a judge is against, and that are linked only because every term gets one."""
         return np.asarray((self.stage == ATTACHED) & self.linked & ~self.eligible)
@@ -101,6 +110,10 @@ class ScoredPairs:
     def take(self, places: Array | slice) -> Self:
         signals = {name: values[places] for name, values in self.signals.items()}
         return type(self)(**{name: getattr(self, name)[places] for name in OUTCOMES}, signals=signals)
+
+    def at(self, places: Array) -> Self:
+        """Like `take`, but -1 gives a pair of no senses, of which nothing is said."""
+        return self.joined([self, self.between(np.array([-1]), np.array([-1]), {})]).take(places)
 
     def turned(self) -> Self:
         """Read from the target to the source."""

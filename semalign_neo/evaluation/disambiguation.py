@@ -9,7 +9,7 @@ import numpy as np
 from semalign_neo.encoders.devices import on_its_device
 from semalign_neo.errors import InputError
 from semalign_neo.evaluation import statistics
-from semalign_neo.learning.gold import too_many
+from semalign_neo.learning.gold_files import too_many
 from semalign_neo.ontologization import Disambiguator
 from semalign_neo.ontologization.disambiguation import disambiguation, encoder_for
 from semalign_neo.ontologization.mentions import Mentions

@@ -1,7 +1,7 @@
 """Scoring methods on a gold set."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -18,9 +18,8 @@ from semalign_neo.alignment.judging.options import checked_judge
 from semalign_neo.alignment.judging.stage import NO_CONFIDENCE
 from semalign_neo.alignment.methods import CandidateChoice, MethodName
 from semalign_neo.alignment.options import RunOptions
-from semalign_neo.alignment.recipe import Recipe, method_between
+from semalign_neo.alignment.recipe import Recipe, method_between, resolve
 from semalign_neo.alignment.searching import Searcher
-from semalign_neo.decisions.selection import Pairs
 from semalign_neo.encoders.devices import on_its_device
 from semalign_neo.engines import EngineChoice
 from semalign_neo.errors import InputError
@@ -28,7 +27,7 @@ from semalign_neo.evaluation import Setup, plots, statistics
 from semalign_neo.evaluation.pair_table import Mistake, mistakes, write_pairs
 from semalign_neo.evaluation.setups import Division, Experiment, Outcome
 from semalign_neo.evaluation.statistics import MEASURES, Interval, Measures
-from semalign_neo.learning.gold import GoldFiles, paths
+from semalign_neo.learning.gold import GoldFiles, Labels, paths
 from semalign_neo.learning.labelled_table import labelled_table
 from semalign_neo.learning.learners import Learner, learners, single_values, usual_method
 from semalign_neo.runtime.arrays import Array
@@ -36,6 +35,7 @@ from semalign_neo.runtime.progress import warn
 from semalign_neo.store.database import Database
 from semalign_neo.tables.outputs import Output
 from semalign_neo.tables.sources import TableLike, optional_table, table_sources
+from semalign_neo.tables.spreadsheets import table_ending
 
 
 @dataclass(frozen=True)
@@ -128,6 +128,8 @@ def evaluate(
     division = Division.checked(setup, tune_on is not None, folds, items, seed)
     chosen_judge = checked_judge(judge, judge_model, judge_limit)
     hearing = Hearing(db, chosen_judge) if chosen_judge else None
+    if pairs_file:
+        table_ending(Path(pairs_file))
     for path in filter(None, (curve_file, surface_file)):
         plots.require_drawable(Path(path))
     gold, columns = table_sources(gold), optional_table(columns)
@@ -136,12 +138,13 @@ def evaluate(
     files = pairs_file, curve_file, surface_file
     outputs = [Output(path, overwrite=overwrite, inputs=inputs) if path else None for path in files]
     given = {"threshold": threshold, "beta": beta, **(settings or {})}
-    names = [methods] if isinstance(methods, str) else methods
-    if not names and not models:
-        names = [usual_method(features, columns)]
-    named = learners(
-        [method_between(db, source, target, name) for name in names], models, given, features, columns
-    )
+    if not methods and not models:
+        methods = [usual_method(features, columns)]
+    names = [
+        method_between(db, source, target, name)
+        for name in ([methods] if isinstance(methods, str) else methods)
+    ]
+    named = learners(names, models, given, features, columns)
     surface = plots.surface_method(each.method for each in named.values()) if surface_file else None
     options = RunOptions(
         candidates=candidates,
@@ -151,23 +154,27 @@ def evaluate(
         wordlist=wordlist,
         fitting=division.setup not in ("auto", "unsupervised"),
     )
+    labels = Labels(db, source, target, gold, reviewed, partial)
+    tuning = Labels(db, *tune_on[:2], tuning_gold, False, partial) if tune_on else None
+    division.require_possible(named.values(), labels.listed, tuning.listed if tuning else None)
+    recipe = resolve(
+        db, labels.comparison, [each.model for each in named.values()], options, labels.listed.candidates
+    )
+    suited = list(map(Learner.with_method, named.values(), recipe.methods))
     with ExitStack() as stack:
-        recipe, labels, table = stack.enter_context(
-            labelled_table(db, source, target, named.values(), options, gold, reviewed, partial)
-        )
-        suited = [
-            each.with_method(method) for each, method in zip(named.values(), recipe.methods, strict=True)
-        ]
         other = None
-        if tune_on:
-            options = dataclasses.replace(options, candidates="lemmas", wordlist=None)
-            _, tuning, its_table = stack.enter_context(
-                labelled_table(db, *tune_on[:2], suited, options, tuning_gold, False, partial)
+        if tuning:
+            plain = dataclasses.replace(options, candidates="lemmas", wordlist=None)
+            its_recipe = resolve(
+                db, tuning.comparison, [each.model for each in suited], plain, tuning.listed.candidates
             )
-            other = tuning.labelled(its_table)
-        experiment = Experiment(labels, table, division, other, hearing)
-        outcomes = dict(zip(named, _outcomes(db, experiment, recipe, suited), strict=True))
-        if hearing and not any(outcome.has_confidence for outcome in outcomes.values()):
+            other = stack.enter_context(labelled_table(db, tuning, its_recipe, plain))
+        pairs, table = stack.enter_context(labelled_table(db, labels, recipe, options))
+        experiment, outcomes = Experiment(pairs, table, division, other, hearing), {}
+        for name, learner, fitted in zip(named, suited, recipe.fitted, strict=True):
+            searcher = Searcher(db, replace(recipe, fitted=[fitted]), table.comparison, listed=pairs.pairs)
+            outcomes[name] = experiment.run(learner, searcher)
+        if hearing and not any(outcome.pairs.has_confidence for outcome in outcomes.values()):
             raise InputError(NO_CONFIDENCE)
         writers: tuple[Callable[..., None], ...] = write_pairs, plots.precision_recall, plots.f1_surface
         for output, write, shown in zip(outputs, writers, (outcomes, outcomes, surface), strict=True):
@@ -175,15 +182,6 @@ def evaluate(
                 with output.writing() as path:
                     write(path, experiment, shown)
     return _evaluation(experiment, outcomes, recipe, errors, hearing.report if hearing else None)
-
-
-def _outcomes(
-    db: Database, experiment: Experiment, recipe: Recipe, suited: list[Learner]
-) -> Iterator[Outcome]:
-    listed = Pairs(experiment.gold.source, experiment.gold.target)
-    for learner, fitted in zip(suited, recipe.fitted, strict=True):
-        own = replace(recipe, fitted=[fitted])
-        yield experiment.run(learner, Searcher(db, own, experiment.table.comparison, listed=listed))
 
 
 def _evaluation(
@@ -194,19 +192,19 @@ def _evaluation(
     judging: Judging | None,
 ) -> Evaluation:
     labels, seed = experiment.gold, experiment.division.seed
-    unscored = np.all([np.isnan(each.strength) for each in outcomes.values()], axis=0) & (
-        experiment.pairs < 0
+    unscored = np.all(
+        [experiment.pairs < 0, *(np.isnan(each.pairs.strength) for each in outcomes.values())], axis=0
     )
     if unscored.any():
         warn(f"{unscored.sum():,} listed pairs are no candidates, and count as predicted unlinked.")
     scored = experiment.scored
     truth = labels.linked[scored]
     samples = {
-        name: statistics.resampled(truth, outcome.linked[scored], labels.groups[scored], seed)
+        name: statistics.resampled(truth, outcome.pairs.linked[scored], labels.groups[scored], seed)
         for name, outcome in outcomes.items()
     }
     results = {name: _result(experiment, outcomes[name], samples[name], errors) for name in outcomes}
-    right = {name: outcome.linked[scored] == truth for name, outcome in outcomes.items()}
+    right = {name: outcome.pairs.linked[scored] == truth for name, outcome in outcomes.items()}
     differences = [
         Difference(
             one,
@@ -244,7 +242,7 @@ def _result(experiment: Experiment, outcome: Outcome, samples: Array, errors: bo
     gold, scored = experiment.gold, experiment.scored
 
     def measures(chosen: Array) -> Measures:
-        return Measures.of(gold.linked[chosen], outcome.linked[chosen])
+        return Measures.of(gold.linked[chosen], outcome.pairs.linked[chosen])
 
     return Result(
         **vars(measures(scored)),
@@ -252,6 +250,6 @@ def _result(experiment: Experiment, outcome: Outcome, samples: Array, errors: bo
         intervals=dict(zip(MEASURES, map(statistics.interval, samples), strict=True)),
         by_pos={pos: measures(scored & (gold.pos == pos)) for pos in np.unique(gold.pos[scored]).tolist()},
         parameters=[single_values(method) for method in outcome.fitted],
-        features=list(outcome.signals),
+        features=list(outcome.pairs.signals),
         errors=mistakes(experiment, outcome) if errors else None,
     )

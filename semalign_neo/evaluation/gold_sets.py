@@ -9,7 +9,7 @@ import numpy as np
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.methods.base import LINK, NO_LINK
 from semalign_neo.errors import InputError
-from semalign_neo.learning.gold import Gold, GoldFiles, load_gold, paths, read_gold
+from semalign_neo.learning.gold import Gold, GoldFiles, Labels, paths, read_gold
 from semalign_neo.records import RELATIONS
 from semalign_neo.runtime.progress import say
 from semalign_neo.store.database import Database
@@ -37,7 +37,8 @@ def describe_gold(
     db: Database, source: str, target: str, gold: GoldFiles = None, *, partial: bool = False
 ) -> GoldStatistics:
     """The statistics of a gold file, or with none of the review decisions."""
-    return _statistics(load_gold(db, Comparison.of(db, source, target), gold, partial=partial))
+    labels = Labels(db, source, target, gold, False, partial)
+    return _statistics(labels.among(labels.comparison))
 
 
 def pivot_gold(
@@ -102,10 +103,7 @@ def wikipedia_gold(
         )
     listed = np.flatnonzero(np.isin(candidates.source, senses[pairs >= 0]))
     labels = np.where(np.isin(listed, pairs), RELATIONS.index("exact"), NO_LINK)
-    return _written(
-        file,
-        Gold.of(str(output), comparison, candidates.source[listed], candidates.target[listed], labels),
-    )
+    return _written(file, Gold.of(str(output), comparison, *candidates.pairs.take(listed), labels))
 
 
 def _written(file: Output, gold: Gold) -> GoldStatistics:

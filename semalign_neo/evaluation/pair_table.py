@@ -26,20 +26,14 @@ class Mistake:
 
 def mistakes(experiment: Experiment, outcome: Outcome) -> list[Mistake]:
     """False links, then misses, the most confidently wrong first."""
-    gold = experiment.gold
-    wrong = np.flatnonzero(experiment.scored & (outcome.linked != gold.linked))
-    missed, strength = gold.linked[wrong], outcome.strength[wrong]
+    gold, pairs = experiment.gold, outcome.pairs
+    wrong = np.flatnonzero(experiment.scored & (pairs.linked != gold.linked))
+    missed, strength = gold.linked[wrong], pairs.strength[wrong]
     wrong = wrong[np.lexsort((np.where(missed, strength, -strength), missed))]
-    columns = gold.columns(wrong)
-    return list(
-        map(
-            Mistake,
-            np.where(gold.linked[wrong], "miss", "false link").tolist(),
-            rounded(outcome.score[wrong]),
-            *(columns[name] for name in ("lemma", "source_id", "source_gloss", "target_id", "target_gloss")),
-            rounded(outcome.strength[wrong]) if outcome.has_confidence else [None] * len(wrong),
-        )
-    )
+    columns, kinds = gold.columns(wrong), np.where(gold.linked[wrong], "miss", "false link").tolist()
+    texts = (columns[name] for name in ("lemma", "source_id", "source_gloss", "target_id", "target_gloss"))
+    confidences = rounded(np.where(pairs.has_confidence, pairs.strength[wrong], np.nan))
+    return list(map(Mistake, kinds, rounded(pairs.score[wrong]), *texts, confidences))
 
 
 def write_pairs(path: Path, experiment: Experiment, outcomes: Mapping[str, Outcome]) -> None:
@@ -47,11 +41,14 @@ def write_pairs(path: Path, experiment: Experiment, outcomes: Mapping[str, Outco
     scored = np.flatnonzero(experiment.scored)
     numbers = {"group": experiment.gold.groups[scored], "fold": experiment.fold[scored] + 1}
     for outcome in outcomes.values():
-        for name, values in outcome.signals.items():  # a later stage has its signals for some pairs only
+        for (
+            name,
+            values,
+        ) in outcome.pairs.signals.items():  # a later stage has its signals for some pairs only
             numbers[name] = np.where(np.isnan(values[scored]), numbers.get(name, np.nan), values[scored])
     for name, outcome in outcomes.items():
-        numbers[f"{name}:{'confidence' if outcome.has_confidence else 'score'}"] = outcome.strength[scored]
-        numbers[f"{name}:linked"] = outcome.linked[scored].astype(int)
+        numbers[f"{name}:{outcome.pairs.measure}"] = outcome.pairs.strength[scored]
+        numbers[f"{name}:linked"] = outcome.pairs.linked[scored].astype(int)
     cells = {name: list(map(_cell, values.tolist())) for name, values in numbers.items()}
     columns = experiment.gold.columns(scored) | cells
     write_table(path, list(columns), zip(*columns.values(), strict=True))

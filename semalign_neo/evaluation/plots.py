@@ -45,8 +45,8 @@ def precision_recall(path: Path, experiment: Experiment, outcomes: Mapping[str, 
     reachable = truth[ranked].sum() / truth[experiment.scored].sum()
     with _axes(path, "Recall", "Precision") as axes:
         for name, outcome in outcomes.items():
-            precision, recall, _ = precision_recall_curve(truth[ranked], outcome.strength[ranked])
-            own = Measures.of(truth[experiment.scored], outcome.linked[experiment.scored])
+            precision, recall, _ = precision_recall_curve(truth[ranked], outcome.pairs.strength[ranked])
+            own = Measures.of(truth[experiment.scored], outcome.pairs.linked[experiment.scored])
             label = f"{name} (F1 {own.f1:.3f})".replace("$", r"\$")
             (line,) = axes.plot(recall[:-1] * reachable, precision[:-1], drawstyle="steps-post", label=label)
             axes.plot(own.recall, own.precision, "o", color=line.get_color())

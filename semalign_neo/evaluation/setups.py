@@ -1,11 +1,12 @@
 """The set-ups: what a method is fitted to before it predicts the gold's pairs. Never a label that is then scored."""
 
-from dataclasses import dataclass, field
-from typing import Self, get_args
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Self, get_args
 
 import numpy as np
 
-from semalign_neo.alignment.features.table import Columns, FeatureTable
+from semalign_neo.alignment.features.table import FeatureTable
 from semalign_neo.alignment.judging.asking import Hearing
 from semalign_neo.alignment.judging.stage import with_judged_pairs
 from semalign_neo.alignment.label_sets import marks, seen_in
@@ -22,17 +23,12 @@ from semalign_neo.runtime.progress import warn
 _STRAY = 0.02  # the share of a set that two dictionaries have in common with the shipped labels by chance
 
 
-@dataclass
-class Outcome:
-    """One method's answer for each pair of the gold."""
+class Outcome(NamedTuple):
+    """One method's answer for each pair of the gold. One that is no candidate, or is not scored, has no numbers."""
 
     setup: str
-    linked: Array
-    score: Array  # NaN for a pair that is no candidate or is not scored
-    strength: Array
-    fitted: list[Method] = field(default_factory=list)
-    signals: Columns = field(default_factory=dict)
-    has_confidence: bool = False
+    fitted: list[Method]
+    pairs: ScoredPairs
 
 
 @dataclass(frozen=True)
@@ -53,6 +49,20 @@ class Division:
             raise InputError("`tune_on` belongs with the transfer set-up, which needs it.")
         return cls("transfer" if has_other else setup, folds, items, seed)
 
+    def require_possible(self, learners: Iterable[Learner], listed: Gold, tuning: Gold | None) -> None:
+        """As far as that shows before any candidate is searched for or scored."""
+        for learner in learners if self.setup == "unsupervised" else ():
+            if learner.learns and (learner.labels_seen or not learner.ready):
+                raise InputError(
+                    f"{learner.method.name} learns from labels, so it has no unsupervised set-up."
+                )
+        if self.setup == "tuned" and not listed.comparison.is_across:
+            tuning_subset(listed, self.items, self.seed)
+        if tuning and _also_scored(tuning, listed).all():
+            raise InputError(
+                "The set to tune on has only pairs of the set to be scored. Tune on other pairs."
+            )
+
 
 class Experiment:
     """A gold set, its features, and the division of its pairs that every method shares."""
@@ -62,11 +72,11 @@ class Experiment:
         gold: Gold,
         table: FeatureTable,
         division: Division,
-        other: Labelled | None,
+        tuning: tuple[Gold, FeatureTable] | None,
         hearing: Hearing | None,
     ) -> None:
         self.gold, self.table, self.division, self._hearing = gold, table, division, hearing
-        self._other = _apart(other, gold.labelled(table)) if other else None
+        self._other = _apart(*tuning, gold) if tuning else None
         self.pairs = table.candidates.find(gold.source, gold.target)
         self.fold = folds_of(gold.groups, division.folds, division.seed)
         self.scored = np.ones(len(gold), bool)
@@ -85,19 +95,13 @@ class Experiment:
             return self._outcome("tuned", [(self._fit(learner, ~self.scored), self.scored)])
         if self._other:
             return self._outcome("transfer", [(learner.fit([self._other]), self.scored)])
-        if self.division.setup == "unsupervised" and (learner.labels_seen or not learner.ready):
-            raise InputError(f"{learner.method.name} learns from labels, so it has no unsupervised set-up.")
         if self.division.setup == "cross-validated" or not learner.ready:
             return self._outcome("cross-validated", self._cross_validated(learner, self.scored))
         seen = self._seen(learner)
         if not seen.any():
             name = "fitted on other labels" if learner.labels_seen else "unsupervised"
             return self._outcome(name, [(learner.method, self.scored)], searcher)
-        name = (
-            "cross-validated"
-            if seen.all()
-            else f"cross-validated on the {seen.sum():,} pairs whose lemmas it has seen"
-        )
+        name = "cross-validated" + f" on the {seen.sum():,} pairs whose lemmas it has seen" * (not seen.all())
         return self._outcome(name, [*self._cross_validated(learner, seen), (learner.method, ~seen)])
 
     def _seen(self, learner: Learner) -> Array:
@@ -123,38 +127,32 @@ class Experiment:
     def _outcome(
         self, setup: str, parts: list[tuple[Method, Array]], searcher: Searcher | None = None
     ) -> Outcome:
-        outcome = Outcome(setup, np.zeros(len(self.gold), bool), *np.full((2, len(self.gold)), np.nan))
-        places, predictions = np.empty(0, int), [ScoredPairs.empty()]
+        predictions, fitted = [ScoredPairs.empty()], []
         for method, chosen in parts:
             predicted = ScoredPairs.of(self.table, method)
             if searcher:
                 predicted = searcher.with_counterparts(predicted)
-            pairs = predicted.find(self.gold.source, self.gold.target)
-            if (own := np.flatnonzero(chosen & (pairs >= 0))).size:
-                places = np.r_[places, own]
-                predictions.append(predicted.take(pairs[own]))
-                outcome.fitted.append(method)
+            places = predicted.find(*self.gold.pairs.take(chosen))
+            if (places >= 0).any():
+                predictions.append(predicted.take(places[places >= 0]))
+                fitted.append(method)
         scored = ScoredPairs.joined(predictions)
-        outcome.has_confidence = not np.isnan(scored.confidence).all()
-        if self._hearing and outcome.has_confidence:
-            threshold = outcome.fitted[0].parameters.get("threshold")
+        if self._hearing and scored.has_confidence:
+            threshold = fitted[0].parameters.get("threshold")
             scored = with_judged_pairs(self._hearing, self.table.comparison, scored, threshold)
-            outcome.setup += ", with a judge"
-        outcome.linked[places], outcome.strength[places] = scored.linked, scored.strength
-        outcome.score[places] = scored.score
-        for name, values in scored.signals.items():
-            outcome.signals.setdefault(name, np.full(len(self.gold), np.nan))[places] = values
-        return outcome
+            setup += ", with a judge"
+        return Outcome(setup, fitted, scored.at(scored.find(*self.gold.pairs)))
 
 
-def _apart(tuning: Labelled, scored: Labelled) -> Labelled:
+def _also_scored(tuning: Gold, scored: Gold) -> Array:
     """Dictionaries copy from each other, so another pair's gold may hold the very same two glosses."""
-    same = np.isin(marks(tuning), marks(scored))
-    if same.any() and same.all():
-        raise InputError("The set to tune on has only pairs of the set to be scored. Tune on other pairs.")
-    if same.any():
+    return np.isin(marks(tuning.comparison, tuning.pairs), marks(scored.comparison, scored.pairs))
+
+
+def _apart(tuning: Gold, table: FeatureTable, scored: Gold) -> Labelled:
+    if (same := _also_scored(tuning, scored)).any():
         warn(f"{same.sum():,} pairs to tune on have the glosses of a pair to be scored, and are left out.")
-    return Labelled(tuning.table, tuning.pairs[~same], tuning.labels[~same])
+    return tuning.labelled(table, ~same)
 
 
 def folds_of(groups: Array, folds: int, seed: int) -> Array:

@@ -13,7 +13,7 @@ from semalign_neo.store.links import links
 def scored_pairs(db: Database, source: str, target: str, *, signals: bool = False) -> pd.DataFrame:
     """A row for each candidate, linked or not. With `signals`, also a column for each feature that was read."""
     kept = KeptScores.of(db, source, target)
-    scored, ids = kept.scored, [(link.source_id, link.target_id) for link in links(db, source, target)]
+    scored, ids = kept.scored, [link.pair for link in links(db, source, target)]
     columns = {
         "source_id": kept.source.column("id", scored.source),
         "target_id": kept.target.column("id", scored.target),

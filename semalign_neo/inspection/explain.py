@@ -97,7 +97,7 @@ def explain(db: Database, one: str, other: str, *, graph: bool = True) -> Explan
     names = kept.source.name, kept.target.name
     ids = kept.source.sense(source).id, kept.target.sense(target).id
     near = stored_links(db, *names, touching=map(":".join, zip(names, ids, strict=True)))
-    links = {(link.source_id, link.target_id): link for link in near}
+    links = {link.pair: link for link in near}
 
     found = Explanation(
         _described(kept.source, source), _described(kept.target, target), reasons.NO_CANDIDATE
@@ -154,8 +154,7 @@ def _add_scores(
             return None
         best = others[scored.strength[others].argmax()]
         (link,) = scored.take(np.array([best])).links(kept.source, kept.target)
-        is_linked = (link.source_id, link.target_id) in links
-        return Rival(_described(lexicon, rows[best]), link.score, link.confidence, is_linked)
+        return Rival(_described(lexicon, rows[best]), link.score, link.confidence, link.pair in links)
 
     found.judge = scored.judge[pair]
     found.outcome = (

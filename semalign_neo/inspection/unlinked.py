@@ -86,36 +86,26 @@ def unlinked(
 
     rivals = scored.take(scored.stage != ATTACHED)
     best = rivals.take(best_of_each(rivals.source, rivals.strength))
-    place = positions(best.source, rows)  # -1, for a sense with no candidate, picks what is appended below
-    rulings = Rulings.of(decisions(db, source, target, stale=False), ours.rows, theirs.rows)
+    best = best.at(positions(best.source, rows))
+    rulings = Rulings.of(decisions(db, source, target), ours.rows, theirs.rows)
     is_across = differ_in_language(ours.resource, theirs.resource)  # where every word is new
+    is_known = np.isin(rows, scored.source[(scored.origin == SHARED_LEMMA) | is_across])
     reason = np.select(
-        [
-            rulings.forbid(Pairs(rows, np.append(best.target, len(theirs))[place])),
-            np.append(best.eligible, False)[place],
-            np.isin(rows, scored.source[(scored.origin == SHARED_LEMMA) | is_across]),
-        ],
-        [REJECTED, LOST, BELOW],
-        NEW_WORD,
+        [rulings.forbid(Pairs(rows, best.target)), best.eligible, is_known], [REJECTED, LOST, BELOW], NEW_WORD
     )
     shown = np.isin(reason, list(wanted))
-    rows, place, reason = rows[shown], place[shown], reason[shown]
-    best = best.take(place[place >= 0])
-    candidates = zip(
-        *(theirs.column(name, best.target) for name in ("id", "gloss")),
-        rounded(best.score),
-        rounded(best.confidence),
-        strict=True,
-    )
+    rows, best, reason = rows[shown], best.take(shown), reason[shown].tolist()
     fields = (ours.column(name, rows) for name in ("id", "lemmas", "pos", "gloss", "labels"))
-    found = []
-    for sense, lemmas, part, gloss, tags, why, at in zip(
-        *fields, reason.tolist(), place.tolist(), strict=True
-    ):
-        candidate = next(candidates) if at >= 0 else (None,) * 4
-        found.append(
-            Unlinked(sense, lemmas, part, gloss or "", tags, why, *candidate, *parents.get(sense, ()))
+    others = zip(
+        *(theirs.column(name, best.target[best.target >= 0]) for name in ("id", "gloss")), strict=True
+    )
+    candidates = [next(others) if row >= 0 else (None, None) for row in best.target.tolist()]
+    found = [
+        Unlinked(id_, lemmas, part, gloss or "", tags, why, *candidate, *numbers, *parents.get(id_, ()))
+        for id_, lemmas, part, gloss, tags, why, candidate, *numbers in zip(
+            *fields, reason, candidates, rounded(best.score), rounded(best.confidence), strict=True
         )
+    ]
     found.sort(key=lambda each: each.lemmas[0].casefold() if each.lemmas else "")
     if file:
         with file.writing() as path:

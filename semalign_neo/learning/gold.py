@@ -1,6 +1,5 @@
 """A gold set: labelled pairs of senses of two lexicons."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,18 +11,16 @@ import numpy as np
 from semalign_neo.alignment.candidates import components
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.features.table import FeatureTable
-from semalign_neo.alignment.listed_pairs import Located, locate
+from semalign_neo.alignment.listed_pairs import likeliest_way
 from semalign_neo.alignment.methods.base import LINK, NO_LINK, Labelled
 from semalign_neo.decisions.selection import Pairs, Rulings
 from semalign_neo.errors import InputError
-from semalign_neo.learning.gold_files import LABEL_NAMES, GoldRow, gold_rows
-from semalign_neo.lexicon import Lexicon
-from semalign_neo.records import INVERSE, NO_MATCH, PARTS_OF_SPEECH, RELATIONS
+from semalign_neo.learning.gold_files import LABEL_NAMES, GoldFile
+from semalign_neo.records import INVERSE, PARTS_OF_SPEECH, RELATIONS, Decision
 from semalign_neo.runtime.arrays import Array, best_of_each, pack
-from semalign_neo.runtime.progress import warn
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
-from semalign_neo.tables.sources import TableLike, TableSource, table_source, table_sources
+from semalign_neo.tables.sources import TableLike, table_sources
 from semalign_neo.text.words import key
 
 GoldFiles = TableLike | None  # or a list of them
@@ -63,6 +60,10 @@ class Gold:
 
     def __len__(self) -> int:
         return len(self.source)
+
+    @property
+    def pairs(self) -> Pairs:
+        return Pairs(self.source, self.target)
 
     @property
     def linked(self) -> Array:
@@ -123,24 +124,38 @@ def paths(*given: GoldFiles) -> list[Path]:
     return [table.path for files in given for table in table_sources(files) if table.path]
 
 
-def load_gold(
-    db: Database, comparison: Comparison, files: GoldFiles, reviewed: bool = False, partial: bool = False
-) -> Gold:
-    """The labels in these files, then the review decisions if asked for or if there is no file."""
-    parts = [read_gold(table, comparison, partial) for table in table_sources(files)]
-    if comparison.shortlists and parts and all(part.linked.all() for part in parts):
-        parts = [_other_candidates(parts, comparison.shortlists.turned), *parts]
-    if reviewed or not parts:
-        parts.append(reviewed_gold(db, comparison))
-    columns = zip(
-        *((each.source, each.target, each.labels, each.given_lemmas) for each in parts), strict=True
-    )
-    return Gold.of(
-        " + ".join(each.name for each in parts),
-        comparison,
-        *map(np.concatenate, columns),
-        unresolved=[each for part in parts for each in part.unresolved],
-    )
+class Labels:
+    """Those in these files, then the review decisions if asked for or if there is no file.
+
+    They are read and checked at once. Between languages, the search then adds to the `listed` pairs.
+    """
+
+    def __init__(
+        self, db: Database, source: str, target: str, files: GoldFiles, reviewed: bool, partial: bool
+    ) -> None:
+        self.comparison = comparison = Comparison.of(db, source, target)
+        self._files = [GoldFile(table, comparison, partial) for table in table_sources(files)]
+        self._decisions = decisions(db, source, target, stale=False) if reviewed or not self._files else None
+        self.listed = self.among(comparison, is_final=not comparison.is_across)
+
+    def among(self, comparison: Comparison, *, is_final: bool = True) -> Gold:
+        """With what follows from them for the candidates of this comparison."""
+        parts = [_file_gold(file, comparison) for file in self._files]
+        if comparison.shortlists and parts and all(part.linked.all() for part in parts):
+            parts.insert(0, _other_candidates(parts, comparison.shortlists.turned))
+        if self._decisions is not None:
+            parts.append(_reviewed_gold(self._decisions, comparison))
+            if not self._decisions or (is_final and not len(parts[-1])):
+                raise InputError(
+                    f"There are no review decisions on {comparison.source.name} and {comparison.target.name} to use "
+                    "as labels. Give a file as `gold`, or review some links."
+                )
+        columns = zip(*((*part.pairs, part.labels, part.given_lemmas) for part in parts), strict=True)
+        name, unresolved = (
+            " + ".join(part.name for part in parts),
+            [id_ for part in parts for id_ in part.unresolved],
+        )
+        return Gold.of(name, comparison, *map(np.concatenate, columns), unresolved=unresolved)
 
 
 def _other_candidates(parts: list[Gold], turned: bool) -> Gold:
@@ -153,116 +168,30 @@ def _other_candidates(parts: list[Gold], turned: bool) -> Gold:
 
 
 def read_gold(given: TableLike, comparison: Comparison, partial: bool = False) -> Gold:
-    """`partial` accepts a file of which much does not fit the two resources."""
-    table = table_source(given)
-    rows = gold_rows(table)
-    found = locate(comparison, [row.source_id for row in rows], [row.target_id for row in rows])
-    labels = np.array([row.label for row in rows])
-    if found.turned:
-        labels = _TURNED[labels]
-        rows = [
-            GoldRow(r.place, r.target_id, r.source_id, r.label, r.lemma, r.target_gloss, r.source_gloss)
-            for r in rows
-        ]
-    known = (found.source >= 0) & (found.target >= 0)
-    if not partial or not known.any():
-        _require_same_version(table, comparison, rows, found)
-    unresolved = [
-        rows[at].source_id if found.source[at] < 0 else rows[at].target_id for at in np.flatnonzero(~known)
-    ]
-    if unresolved:
-        first = rows[int(known.argmin())].place
-        warn(
-            f"{table}: {len(unresolved):,} of {len(rows):,} rows name no sense and are left out; "
-            f"the first is {unresolved[0][:80]!r}, {first}."
-        )
-    keys = pack(found.source, found.target)
-    # A synset is listed once for each lemma, and may have been matched under one alone.
-    disputed = np.isin(keys, np.intersect1d(keys[labels == NO_LINK], keys[labels != NO_LINK])) & known
-    if disputed.any():
-        first = rows[int(disputed.argmax())].place
-        warn(
-            f"{table}: {disputed.sum():,} rows label a pair both ways, which makes it a link; the first is {first}."
-        )
-    columns = found.source, found.target, labels, np.array([row.lemma for row in rows], object)
-    return Gold.of(
-        table.name, comparison, *(column[known] for column in columns), unresolved=unresolved, links_hold=True
+    return _file_gold(GoldFile(given, comparison, partial), comparison)
+
+
+def _file_gold(file: GoldFile, comparison: Comparison) -> Gold:
+    way = likeliest_way(comparison, file.ways)
+    labels, lemmas = (
+        _TURNED[file.labels] if way.turned else file.labels,
+        np.array([row.lemma for row in file.rows], object),
     )
+    columns = (column[way.known] for column in (way.source, way.target, labels, lemmas))
+    return Gold.of(file.table.name, comparison, *columns, unresolved=file.unresolved(way), links_hold=True)
 
 
-def reviewed_gold(db: Database, comparison: Comparison) -> Gold:
+def _reviewed_gold(in_force: list[Decision], comparison: Comparison) -> Gold:
     """Accepted and rejected pairs; "no match" rejects every candidate of its sense."""
-    source, target, candidates = comparison.source, comparison.target, comparison.candidates
-    held = decisions(db, source.name, target.name, stale=False)
-    of_pairs = [each for each in held if each.verdict != NO_MATCH]
-    decided = Pairs.of([each.pair for each in of_pairs], source.rows, target.rows)
+    numbers, candidates = (comparison.source.rows, comparison.target.rows), comparison.candidates.pairs
+    decided = Pairs.of([each.pair for each in in_force], *numbers)
     labels = np.array(
-        [RELATIONS.index(each.relation) if each.relation else NO_LINK for each in of_pairs], int
+        [RELATIONS.index(each.relation) if each.relation else NO_LINK for each in in_force], int
     )
-    forbidden = Rulings.of(held, source.rows, target.rows).forbid(candidates.pairs)
-    known = (decided.source >= 0) & (decided.target >= 0)
+    forbidden = candidates.take(Rulings.of(in_force, *numbers).forbid(candidates))
+    of_pairs = (decided.source >= 0) & (decided.target >= 0)
     columns = (
-        np.r_[candidates.source[forbidden], decided.source[known]],
-        np.r_[candidates.target[forbidden], decided.target[known]],
-        np.r_[np.full(forbidden.sum(), NO_LINK), labels[known]],
+        (*forbidden, np.full(len(forbidden.source), NO_LINK)),
+        (*decided.take(of_pairs), labels[of_pairs]),
     )
-    if not len(columns[0]):
-        raise InputError(
-            f"There are no review decisions on {source.name} and {target.name} to use as labels. "
-            "Give a file as `gold`, or review some links."
-        )
-    return Gold.of("review decisions", comparison, *columns)
-
-
-def too_many(misfits: int, rows: int) -> bool:
-    """Whether these are more than stray rows."""
-    return misfits > min(rows / 2, max(rows / 5, 10))
-
-
-def _require_same_version(
-    table: TableSource, comparison: Comparison, rows: list[GoldRow], found: Located
-) -> None:
-    """Another version shows in ids that name nothing, or that name other senses than they did."""
-    source, target = comparison.source, comparison.target
-    known = (found.source >= 0) & (found.target >= 0)
-    strangers = (
-        known & (comparison.candidates.find(found.source, found.target) < 0) & (not comparison.is_across)
-    )
-    signs = {
-        f"name no sense of {_title(source)}": found.source < 0,
-        f"name no sense of {_title(target)}": found.target < 0,
-        "pair senses that share no lemma and part of speech": strangers,
-        f"give another gloss than {_title(source)}": _changed(
-            source, found.source, [r.source_gloss for r in rows]
-        ),
-        f"give another gloss than {_title(target)}": _changed(
-            target, found.target, [r.target_gloss for r in rows]
-        ),
-    }
-    misfits = int(np.logical_or.reduce(list(signs.values())).sum())
-    if too_many(misfits, len(rows)):
-        sign, where = max(signs.items(), key=lambda each: each[1].sum())
-        row = rows[int(where.argmax())]
-        raise InputError(
-            f"{table} seems made for other resources or another version of one: {where.sum():,} of its "
-            f"{len(rows):,} rows {sign}, as at {row.place} ({row.source_id[:80]!r}, {row.target_id[:80]!r}). "
-            "WordNet's offsets and Wiktionary's ids change between releases. Import the version that was labelled"
-            + (", or set `partial` to use the rows whose ids are known." if known.any() else ".")
-        )
-
-
-def _title(lexicon: Lexicon) -> str:
-    version = lexicon.resource.version
-    return f"{lexicon.name} (version {version})" if version else lexicon.name
-
-
-def _changed(lexicon: Lexicon, rows: Array, glosses: list[str]) -> Array:
-    def letters(text: str | None) -> str:
-        return re.sub(r"[\W_]", "", (text or "").casefold())
-
-    stored = lexicon.column("gloss", rows.clip(0))
-    differs = [
-        bool(given) and letters(given)[:30] not in letters(own)
-        for given, own in zip(glosses, stored, strict=True)
-    ]
-    return np.asarray(differs & (rows >= 0))
+    return Gold.of("review decisions", comparison, *map(np.append, *columns))

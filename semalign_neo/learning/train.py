@@ -12,12 +12,12 @@ from semalign_neo.alignment.methods import MethodName
 from semalign_neo.alignment.methods.base import Labelled
 from semalign_neo.alignment.model_file import Model, save_model
 from semalign_neo.alignment.options import RunOptions
-from semalign_neo.alignment.recipe import method_between
+from semalign_neo.alignment.recipe import method_between, resolve
 from semalign_neo.encoders.choice import NO_ENCODER
 from semalign_neo.encoders.devices import on_its_device
 from semalign_neo.engines import EngineChoice
 from semalign_neo.errors import InputError
-from semalign_neo.learning.gold import GoldFiles, paths
+from semalign_neo.learning.gold import GoldFiles, Labels, paths
 from semalign_neo.learning.labelled_glosses import labelled, labelled_rows
 from semalign_neo.learning.labelled_table import labelled_table
 from semalign_neo.learning.learners import Learner, learners, single_values, usual_method
@@ -63,12 +63,11 @@ def train(
     name = method_between(db, source, target, method or usual_method(features, columns))
     learner = _learner(name, settings, features, columns)
     options = RunOptions(engine=engine, encoder=encoder, columns=columns, wordlist=wordlist, fitting=True)
-    with labelled_table(db, source, target, [learner], options, gold, reviewed, partial) as scoring:
-        recipe, labels, table = scoring
-        data = labels.labelled(table)
-        not_candidates = len(labels) - len(data.pairs)
-        suited = learner.with_method(*recipe.methods)
-        return _fit(suited, {labels.name: data}, file, len(labels.unresolved), not_candidates)
+    labels = Labels(db, source, target, gold, reviewed, partial)
+    recipe = resolve(db, labels.comparison, [learner.model], options, labels.listed.candidates)
+    with labelled_table(db, labels, recipe, options) as (pairs, table):
+        data, suited = pairs.labelled(table), learner.with_method(*recipe.methods)
+        return _fit(suited, {pairs.name: data}, file, len(pairs.unresolved), len(pairs) - len(data.pairs))
 
 
 @on_its_device
@@ -90,10 +89,9 @@ def train_on_glosses(
     learner, data = _learner(method or "gloss", settings, features, None), {}
     if not tables or len({given.name for given in tables}) < len(tables):
         raise InputError("Give one or more files of gloss pairs, no two with the same name.")
-    for given in tables:
-        rows = labelled_rows(given)
+    for name, rows in {given.name: labelled_rows(given) for given in tables}.items():
         suited, table, pairs = gloss_table(rows, language, learner.model, encoder)
-        learner, data[given.name] = learner.with_method(suited), labelled(rows, table, pairs)
+        learner, data[name] = learner.with_method(suited), labelled(rows, table, pairs)
     return _fit(learner, data, file, 0, 0)
 
 

@@ -53,7 +53,7 @@ class Session:
             "target": self._names[1],
             "languages": [resource.language for resource in resources],
             "gloss_languages": [resource.gloss_language for resource in resources],
-            "measure": self._kept.measure,
+            "measure": self._kept.scored.measure,
             "relations": list(INVERSE),
             "parts_of_speech": self._lists.words.parts_of_speech(),
             "reviewer": self._reviewer,

@@ -26,6 +26,12 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
+def table_ending(path: Path) -> str:
+    if (ending := path.suffix.lower()) != ".xlsx" and ending not in _DELIMITERS:
+        raise InputError(f"{path}: the name must end in .xlsx, .csv or .tsv, which gives the format.")
+    return ending
+
+
 def write_table(
     path: Path,
     header: Sequence[str],
@@ -40,7 +46,7 @@ def write_table(
     The options name columns by their header and apply to XLSX, whose header is frozen and has filters:
     `widths` in characters, the `choices` that a cell offers, and the columns whose text is `wrapped`.
     """
-    if path.suffix.lower() != ".xlsx":
+    if table_ending(path) != ".xlsx":
         _write_delimited(path, header, rows)
         return
     from xlsxwriter import Workbook
@@ -84,10 +90,8 @@ def write_table(
 
 
 def _write_delimited(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    if not (delimiter := _DELIMITERS.get(path.suffix.lower())):
-        raise InputError(f"{path}: the name must end in .xlsx, .csv or .tsv, which gives the format.")
     # Without the byte order mark, Excel reads UTF-8 as a legacy code page.
     with whole_file(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file, delimiter=delimiter)
+        writer = csv.writer(file, delimiter=_DELIMITERS[table_ending(path)])
         writer.writerow(map(guarded, header))
         writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)

@@ -1,7 +1,7 @@
 """A judge's answers: which are usable, and how they are remembered."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from semalign_neo.alignment.judging import NONE, Question
@@ -53,11 +53,13 @@ class Memory:
 
     def __init__(self, db: Database | None, identity: str) -> None:
         self._db, self._identity = db, identity
-        self._answers: dict[str, Answer] = {}
-        self._failed: set[str] = set()
+        self._answers: dict[str, Answer | None] = {}  # None for a pair that was asked about in vain
         self._unsaved: list[tuple[str, str | None, float | None]] = []
         self._saved_at = time.monotonic()
-        self._note(db.read("answers/of_judge", judge=identity)[0]["answers"] if db else [])
+        for key, relation, probability in (
+            db.read("answers/of_judge", judge=identity)[0]["answers"] if db else ()
+        ):
+            self._answers[key] = Answer(relation, probability) if relation else self._answers.get(key)
 
     def recall(self, question: Question, pair: Pair) -> Answer | None:
         key, is_turned = _key(question, pair)
@@ -65,32 +67,22 @@ class Memory:
         return answer.turned() if answer and is_turned else answer
 
     def has_failed(self, question: Question) -> bool:
-        return all(_key(question, pair)[0] in self._failed for pair in question.pairs)
+        return all(_key(question, pair)[0] in self._answers for pair in question.pairs)
 
     def add(self, question: Question, answers: Mapping[Pair, Answer]) -> None:
         """A pair with no answer is noted too, so that the next run tries it last."""
-        rows: list[tuple[str, str | None, float | None]] = []
         for pair in question.pairs:
             key, is_turned = _key(question, pair)
-            if answer := answers.get(pair):
-                rows.append((key, *(answer.turned() if is_turned else answer)))
-            elif key not in self._failed:
-                rows.append((key, None, None))
-        self._note(rows)
-        self._unsaved += rows
+            answer = answers.get(pair)
+            if answer or key not in self._answers:
+                self._answers[key] = answer = answer.turned() if answer and is_turned else answer
+                self._unsaved.append((key, *answer) if answer else (key, None, None))
 
     def save(self, *, at_most_every: float = 0) -> None:
         if self._db and self._unsaved and time.monotonic() - self._saved_at >= at_most_every:
             with writing(self._db):
                 self._db.write("answers/create", judge=self._identity, answers=self._unsaved)
             self._unsaved, self._saved_at = [], time.monotonic()
-
-    def _note(self, rows: Iterable[tuple[str, str | None, float | None]]) -> None:
-        for key, relation, probability in rows:
-            if relation is None or probability is None:
-                self._failed.add(key)
-            else:
-                self._answers[key] = Answer(relation, probability)
 
 
 def _key(question: Question, pair: Pair) -> tuple[str, bool]:

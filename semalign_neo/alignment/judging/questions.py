@@ -14,10 +14,7 @@ from semalign_neo.lexicon import Lexicon
 from semalign_neo.runtime.arrays import Array, places_within
 
 SHORTLIST = 8  # of a term's candidates, where the judge chooses among them
-MOST_PAIRS, MOST_SENSES = (
-    30,
-    40,
-)  # in one question, and on each of its sides: what a small model's context holds
+MOST_PAIRS, MOST_SENSES = 30, 40  # in a question, and on each of its sides: a small model's context
 _LONG_SHOT = 0.1  # of the band's lower end: a term's candidates share one confidence, so each has little
 Seeking = Literal["counterparts", "parent"]
 

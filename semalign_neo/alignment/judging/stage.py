@@ -33,7 +33,7 @@ def with_judged_pairs(
     rulings: Rulings | None = None,
 ) -> ScoredPairs:
     """Of the candidates that a search found for a term, which is the target's if `turned`, the judge links one."""
-    if len(scored) and np.isnan(scored.confidence).all():
+    if len(scored) and not scored.has_confidence:
         raise InputError(NO_CONFIDENCE)
     turned = comparison.shortlists.turned if comparison.shortlists else turned
     band, terms = hearing.judge.band, scored.target if turned else scored.source

@@ -11,14 +11,13 @@ from semalign_neo.alignment.methods.stage import Stage
 from semalign_neo.alignment.refitting import Learning
 from semalign_neo.alignment.refitting.evidence import moved
 from semalign_neo.alignment.refitting.verdicts import Verdicts, labels, obstacle, reviewed_words
-from semalign_neo.decisions.selection import Pairs
 
 
 def learn(shipped: Gloss, table: FeatureTable, verdicts: Verdicts) -> tuple[Gloss, Learning]:
     """The refitted method, and how many of the table's undecided pairs it takes across the threshold."""
     method, learning = refitted(shipped, table.comparison, verdicts)
     if method is not shipped:
-        is_open = ~verdicts.rulings.decide(Pairs(table.candidates.source, table.candidates.target))
+        is_open = ~verdicts.rulings.decide(table.candidates.pairs)
         before, after = (each.predict(table).linked[is_open] for each in (shipped, method))
         learning.gained, learning.lost = int((after & ~before).sum()), int((before & ~after).sum())
     return method, learning
@@ -28,9 +27,9 @@ def refitted(method: Gloss, comparison: Comparison, verdicts: Verdicts) -> tuple
     """From the shipped weights and all the verdicts, whichever lemmas the run is on."""
     table = FeatureTable(comparison, reviewed_words(verdicts.rulings, comparison.candidates))
     candidates, threshold = table.candidates, method.parameters["threshold"]
-    pairs, confidence = Pairs(candidates.source, candidates.target), method.predict(table).confidence
+    confidence = method.predict(table).confidence
     assert confidence is not None
-    places, linked = labels(verdicts, pairs, confidence, threshold)
+    places, linked = labels(verdicts, candidates.pairs, confidence, threshold)
     known = ~np.isnan(linked)
     problem = obstacle(linked[known] == 1, confidence[places[known]], threshold)
     learning = Learning(int((linked == 1).sum()), int((linked == 0).sum()), problem)

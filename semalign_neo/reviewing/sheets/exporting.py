@@ -52,7 +52,7 @@ def export_review(
     two_lexicons(db, source, target)
     scores = KeptScores.of(db, source, target)
     rows = list(_rows(scores, links(db, source, target), read_history(db.read, source, target).standing))
-    header = [scores.measure if name == "confidence" else name for name in WIDTHS]
+    header = [scores.scored.measure if name == "confidence" else name for name in WIDTHS]
     wrapped = ("term", "definition", "candidate", "candidate_definition", "comment")
     with output.writing() as file:
         write_table(file, header, rows, widths=WIDTHS, choices={"verdict": [*CHOICES, UNDO]}, wrapped=wrapped)
