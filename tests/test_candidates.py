@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from lexicons import lexicon
 
 import semalign_neo as sa
-from semalign_neo.alignment.candidates import Candidates, Proposals
+from semalign_neo.alignment.candidates import Candidates
 from semalign_neo.decisions.cardinality import CARDINALITIES, constrain, limits
+from semalign_neo.decisions.selection import Pairs
 
 
 def pairs(source, target):
@@ -119,20 +120,17 @@ def test_a_cardinality_keeps_the_strongest_set_that_it_allows(links, cardinality
 
 
 @given(senses, senses, st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9))))
-def test_proposals_are_rivals_by_term_and_leave_the_words_and_landmarks_alone(left, right, proposed):
-    source, target = lexicon(*left), lexicon(*right)
-    whole = Candidates.between(source, target)
-    terms, found = (
-        np.array([(i, j) for i, j in proposed if i < len(left) and j < len(right)], int).reshape(-1, 2).T
-    )
+def test_proposals_are_rivals_by_term_and_no_landmarks(left, right, proposed):
+    pairs = sorted({(i, j) for i, j in proposed if i < len(left) and j < len(right)})
+    terms, found = np.array(pairs, int).reshape(-1, 2).T
     origins = np.full(len(terms), "meaning", object)
-    more = whole.extended(Proposals(terms, found, origins, origins), terms, source, target)
-    assert set(more.keys) == set(whole.keys) | set(terms << 32 | found)
-    assert np.array_equal(more.landmarks, whole.landmarks)
+    more = Candidates.proposed(
+        (lexicon(*left), lexicon(*right)), Pairs(terms, found), origins, origins, terms
+    )
+    assert more.find(terms, found).tolist() == list(range(len(more)))
+    assert not np.size(more.landmarks)
     for pair in range(len(more)):
-        rivals = more.only(more.with_rivals(np.array([pair])))
-        assert set(rivals.origin) == {more.origin[pair]}
-        assert more.origin[pair] == "lemma" or set(rivals.source) == {more.source[pair]}
+        assert more.with_rivals(np.array([pair])).tolist() == np.flatnonzero(terms == terms[pair]).tolist()
 
 
 @given(senses, senses, st.integers(1, 5))

@@ -167,7 +167,8 @@ def carry_out(
         **(hearing.provenance if hearing else {}),
     }
     with writing(db):
-        return _publish(db, run, scored, searcher, learning, hearing.report if hearing else None)
+        alignment = _publish(db, run, scored, searcher)
+    return replace(alignment, learning=learning, judging=hearing.report if hearing else None)
 
 
 def _offered(db: Database, source: str, target: str) -> Pairs | None:
@@ -178,14 +179,7 @@ def _offered(db: Database, source: str, target: str) -> Pairs | None:
     return None
 
 
-def _publish(
-    db: Database,
-    run: dict[str, Any],
-    scored: ScoredPairs,
-    searcher: Searcher,
-    learning: Learning | None,
-    judging: Judging | None,
-) -> Alignment:
+def _publish(db: Database, run: dict[str, Any], scored: ScoredPairs, searcher: Searcher) -> Alignment:
     """Select among the scored pairs, write their links, and say what changed."""
     source, target = searcher.comparison.lexicons
     require_current(db, source)
@@ -210,8 +204,6 @@ def _publish(
         new=[after[pair] for pair in sorted(after.keys() - before.keys())],
         gone=[before[pair] for pair in sorted(before.keys() - after.keys())],
         changed=[link for link in staying if link.relation != before[link.pair].relation],
-        learning=learning,
-        judging=judging,
     )
 
 

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -23,15 +23,6 @@ from semalign_neo.similarity.rivalry import strongest_rival
 from semalign_neo.text.matching import matches
 
 SHARED_LEMMA = "lemma"
-
-
-class Proposals(NamedTuple):
-    """Pairs of rows, each with its origin, and the word or sense that led to it or None."""
-
-    source: Array
-    target: Array
-    origin: Array
-    via: Array
 
 
 @dataclass(frozen=True)
@@ -64,22 +55,16 @@ class Candidates:
             source, target, np.full(len(source), SHARED_LEMMA, object), np.full(len(source), None), *cells
         )
 
-    def extended(self, proposals: Proposals, terms: Array, source: Lexicon, target: Lexicon) -> Self:
-        """With the new ones among `proposals`, of which the first for a pair holds. Those of one term are rivals."""
-        proposed, first = np.unique(pack(proposals.source, proposals.target), return_index=True)
-        new = first[positions(self.keys, proposed) < 0]
-        own = self.source, self.target, self.origin, self.via
-        joined = [np.r_[ours, theirs[new]] for ours, theirs in zip(own, proposals, strict=True)]
-        order = np.argsort(pack(*joined[:2]))
-        place = np.argsort(order)
-        cells = [
-            np.r_[place[self.pair], place[len(self) :]],
-            np.r_[self.row, _first_entries(source)[proposals.source[new]]],
-            np.r_[self.column, _first_entries(target)[proposals.target[new]]],
-            np.r_[self.word, self.word.max(initial=-1) + 1 + terms[new]],
-            np.r_[self.loose, np.ones(len(new), bool)],
-        ]
-        return type(self)(*[values[order] for values in joined] + cells)
+    @classmethod
+    def proposed(
+        cls, lexicons: tuple[Lexicon, Lexicon], pairs: Pairs, origin: Array, via: Array, terms: Array
+    ) -> Self:
+        """Of sorted, distinct pairs, each with the word or sense that led to it. Those of one term are rivals."""
+        source, target, word = (rows.astype(np.int64) for rows in (*pairs, terms))
+        row, column = _first_entries(lexicons[0])[source], _first_entries(lexicons[1])[target]
+        return cls(
+            source, target, origin, via, np.arange(len(word)), row, column, word, np.ones(len(word), bool)
+        )
 
     def __len__(self) -> int:
         return len(self.source)

@@ -1,7 +1,7 @@
 """Rows of gloss pairs as two lexicons, so that every feature and method applies to them without a database."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby, product
 from pathlib import Path
 
 import numpy as np
@@ -45,22 +45,19 @@ def gloss_table(
 
 def _comparison(rows: Sequence[GlossPair], language: str, cache: Path | None) -> tuple[Comparison, Array]:
     """A word's senses are all rivals, whichever pairs are listed."""
-    by_word = defaultdict(list)
-    for row in rows:
-        by_word[_word(row)].append(row)
-    numbers: list[dict[tuple[str, ...], int]] = [{}, {}]
-    cells = []
-    for number, (word, own) in enumerate(sorted(by_word.items())):
-        left, right = (
-            [side.setdefault((*word, gloss), len(side)) for gloss in sorted(set(glosses))]
-            for side, glosses in zip(numbers, zip(*map(_glosses, own), strict=True), strict=True)
-        )
+    stripped = [[cell.strip() for cell in row[:4]] for row in rows]
+    listed = [[(lemma, pos, glosses[side]) for lemma, pos, *glosses in stripped] for side in (0, 1)]
+    numbers = [{sense: number for number, sense in enumerate(sorted(set(side)))} for side in listed]
+    by_word = ([list(senses) for _, senses in groupby(side, lambda sense: sense[:2])] for side in numbers)
+    cells: list[object] = []
+    for word, (left, right) in enumerate(zip(*by_word, strict=True)):
         if len(left) * len(right) > MAX_PAIRS:
+            first = next(row for row, sense in zip(rows, listed[0], strict=True) if sense[:2] == left[0][:2])
             raise InputError(
-                f"Line {own[0].line}: {word[0][:80]!r} has {len(left):,} by {len(right):,} senses, over the limit of "
+                f"Line {first.line}: {left[0][0][:80]!r} has {len(left):,} by {len(right):,} senses, over the limit of "
                 f"{MAX_PAIRS:,} pairs for one word. Check that the first column holds the lemma."
             )
-        cells += [(i, j, number) for i in left for j in right]
+        cells += product(map(numbers[0].get, left), map(numbers[1].get, right), [word])
     source, target, words = np.array(cells).T
     lexicons = [_lexicon(name, language, side) for name, side in zip("ab", numbers, strict=True)]
     row_of, column_of = (np.argsort(each.entries["row"].to_numpy()) for each in lexicons)
@@ -68,22 +65,13 @@ def _comparison(rows: Sequence[GlossPair], language: str, cache: Path | None) ->
     candidates = Candidates.of_lemmas(
         source, target, every, row_of[source], column_of[target], words, every < 0
     )
-    listed = [
-        [side[*_word(row), gloss] for side, gloss in zip(numbers, _glosses(row), strict=True)] for row in rows
-    ]
-    comparison = Comparison(lexicons[0], lexicons[1], candidates, cache, from_gloss_pairs=True)
-    return comparison, candidates.find(*np.array(listed).T)
+    ends = (np.array([side[sense] for sense in senses]) for side, senses in zip(numbers, listed, strict=True))
+    return Comparison(lexicons[0], lexicons[1], candidates, cache, from_gloss_pairs=True), candidates.find(
+        *ends
+    )
 
 
-def _word(row: GlossPair) -> tuple[str, str]:
-    return row.lemma.strip(), row.pos.strip()
-
-
-def _glosses(row: GlossPair) -> tuple[str, str]:
-    return row.source_gloss.strip(), row.target_gloss.strip()
-
-
-def _lexicon(name: str, language: str, senses: dict[tuple[str, ...], int]) -> Lexicon:
+def _lexicon(name: str, language: str, senses: dict[tuple[str, str, str], int]) -> Lexicon:
     records = (
         Sense(f"{number:09}", gloss, [lemma or "-"], part_of_speech(pos))
         for (lemma, pos, gloss), number in senses.items()

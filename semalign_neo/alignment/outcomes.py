@@ -1,14 +1,10 @@
 """What became of a resource's terms."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
 from semalign_neo.records import Link
-
-_SAME, _CLOSE, _PLACED_UNDER, _UNANSWERED = range(4)
-_BY_RELATION = {"exact": _SAME, "narrower": _PLACED_UNDER}
 
 
 @dataclass(frozen=True)
@@ -22,12 +18,11 @@ class Outcomes:
 
     @classmethod
     def of(cls, ids: list[str], links: Iterable[Link]) -> Self:
-        best = dict.fromkeys(ids, _UNANSWERED)
-        for link in links:
-            if link.source_id in best:
-                best[link.source_id] = min(best[link.source_id], _BY_RELATION.get(link.relation, _CLOSE))
-        counts = Counter(best.values())
-        return cls(counts[_SAME], counts[_CLOSE], counts[_PLACED_UNDER], counts[_UNANSWERED])
+        terms, relations = set(ids), [(link.source_id, link.relation) for link in links]
+        linked = terms & {term for term, _ in relations}
+        same = linked & {term for term, relation in relations if relation == "exact"}
+        near = linked & {term for term, relation in relations if relation != "narrower"}
+        return cls(len(same), len(near - same), len(linked - near), len(terms - linked))
 
     def __str__(self) -> str:
         return ", ".join(f"{count:,} {outcome.replace('_', ' ')}" for outcome, count in vars(self).items())

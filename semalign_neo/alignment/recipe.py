@@ -151,21 +151,17 @@ def _search(db: Database, comparison: Comparison, model: Model, options: RunOpti
     own = [lexicon for lexicon in comparison.lexicons if lexicon.resource.kind in OWN_KINDS]
     reads_glosses = isinstance(model.method, Gloss)
     wanted = candidates == "all" or (candidates is None and own and reads_glosses)
-    if not wanted or comparison.is_across:
-        if not attach:
-            return Search()
-        return Search(
-            attach=True, encoders=encoders_for_search(target.resource.gloss_language, len(source), named)
-        )
+    searches = wanted and not comparison.is_across
+    if not (searches or attach):
+        return Search()
     looked_up = min(own or comparison.lexicons, key=lambda lexicon: (len(lexicon), lexicon.name))
+    terms = source if attach else looked_up
+    encoders = encoders_for_search(target.resource.gloss_language, len(terms), named)
+    if not searches:
+        return Search(attach=True, encoders=encoders)
     thirds = [each.name for each in resources(db) if languages(each) == languages(source.resource)]
-    return Search(
-        looked_up=looked_up.name,
-        through=[name for name in thirds if name not in (source.name, target.name)],
-        overrules=reads_glosses and not model.fitted_on,
-        attach=attach,
-        encoders=encoders_for_search(comparison.language, len(source if attach else looked_up), named),
-    )
+    through = [name for name in thirds if name not in (source.name, target.name)]
+    return Search(looked_up.name, through, reads_glosses and not model.fitted_on, attach, encoders)
 
 
 def _third(db: Database, comparison: Comparison) -> str | None:

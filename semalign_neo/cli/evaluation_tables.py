@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple
+from operator import attrgetter
 from typing import Any
 
 import semalign_neo as sa
 from semalign_neo.records import strength, strength_name
 
 Rows = Iterator[Sequence[Any]]  # the header first
-_MEASURES = {"precision": "P", "recall": "R", "f1": "F1", "accuracy": "A"}
+_MEASURES = ("P", "R", "F1", "A")
 
 
 def span(interval: tuple[float, float] | None) -> str:
@@ -28,14 +29,10 @@ def _ends(interval: tuple[float, float] | None, exact: bool) -> Sequence[Any]:
 
 
 def _scores(done: "sa.Evaluation", exact: bool) -> Rows:
-    yield "method", "set-up", *_MEASURES.values(), *_interval("F1", exact)
-    for name, result in done.methods.items():
-        yield (
-            name,
-            result.setup,
-            *(getattr(result, each) for each in _MEASURES),
-            *_ends(result.intervals["f1"], exact),
-        )
+    yield "method", "set-up", *_MEASURES, *_interval("F1", exact)
+    for name, each in done.methods.items():
+        measures = each.precision, each.recall, each.f1, each.accuracy
+        yield name, each.setup, *measures, *_ends(each.intervals["f1"], exact)
 
 
 def _tests(done: "sa.Evaluation", exact: bool) -> Rows:
@@ -46,15 +43,7 @@ def _tests(done: "sa.Evaluation", exact: bool) -> Rows:
 
 
 def _pos(done: "sa.Evaluation", exact: bool) -> Rows:
-    yield (
-        "method",
-        "part of speech",
-        *_MEASURES.values(),
-        "true links",
-        "false links",
-        "misses",
-        "true non-links",
-    )
+    yield "method", "part of speech", *_MEASURES, "true links", "false links", "misses", "true non-links"
     for name, result in done.methods.items():
         yield from ((name, pos, *astuple(measures)) for pos, measures in result.by_pos.items())
 
@@ -68,18 +57,12 @@ def _parameters(done: "sa.Evaluation", exact: bool) -> Rows:
 
 def _errors(done: "sa.Evaluation", exact: bool) -> Rows:
     mistakes = [mistake for result in done.methods.values() for mistake in result.errors or ()]
-    yield (
-        "method",
-        "error",
-        strength_name(mistakes),
-        "lemma",
-        "source_id",
-        "source_gloss",
-        "target_id",
-        "target_gloss",
-    )
+    texts = "lemma", "source_id", "source_gloss", "target_id", "target_gloss"
+    yield "method", "error", strength_name(mistakes), *texts
     for name, result in done.methods.items():
-        yield from ((name, each.kind, strength(each), *astuple(each)[2:-1]) for each in result.errors or ())
+        yield from (
+            (name, each.kind, strength(each), *attrgetter(*texts)(each)) for each in result.errors or ()
+        )
 
 
 TABLES: dict[str, Callable[["sa.Evaluation", bool], Rows]] = {

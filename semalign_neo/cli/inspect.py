@@ -67,10 +67,9 @@ def _sides(senses: "list[sa.LinkedSense]") -> str:
     groups = sorted(by_concept(senses), key=lambda group: (group[0].concept is None, place(group)))
     columns = []
     for group in groups:
-        if group[0].concept:
-            columns.append([[f"── {group[0].concept_label} ({group[0].concept})"], *[[]] * (len(names) - 1)])
-        elif len(groups) > 1:
-            columns.append([["── in no concept"], *[[]] * (len(names) - 1)])
+        if group[0].concept or len(groups) > 1:
+            title = f"{group[0].concept_label} ({group[0].concept})" if group[0].concept else "in no concept"
+            columns.append([[f"── {title}"], *[[]] * (len(names) - 1)])
         for row in sorted(side_by_side(group), key=lambda row: place(row.values())):
             columns.append([lines(row.get(name)) for name in names])
     return table(names, (line for row in columns for line in zip_longest(*row))).rstrip()
@@ -107,17 +106,12 @@ def _explanation(found: "sa.Explanation") -> list[str]:
     parts = [lead, table(["sense", "lemmas", "pos", "gloss"], senses), *filter(None, ["\n".join(verdict)])]
     if found.signals:
         parts.append(table(["signal", "value", "share"], [(s.name, s.value, s.share) for s in found.signals]))
-    if rivals := [
-        (
-            own.key,
-            rival.sense.key,
-            strength(rival),
-            "yes" if rival.linked else "no",
-            _short(rival.sense.gloss),
-        )
-        for own, rival in ((found.source, found.runner_up), (found.target, found.target_runner_up))
-        if rival
-    ]:
+    rivals = []
+    for own, rival in ((found.source, found.runner_up), (found.target, found.target_runner_up)):
+        if rival:
+            linked = "yes" if rival.linked else "no"
+            rivals.append((own.key, rival.sense.key, strength(rival), linked, _short(rival.sense.gloss)))
+    if rivals:
         parts.append(table(["runner-up for", "sense", strength_name([found]), "linked", "gloss"], rivals))
     if found.concepts is not None:
         concepts = [
@@ -166,34 +160,23 @@ def unlinked(source: str, target: str, limit: int | None, output: Path | None, *
         summary = f"{some} no link to {target}{why and f': {why}'}."
         if len(shown) < len(found):
             summary += f" They are in {output}." if output else " --limit or --output gives the rest."
-        rows: list[tuple[object, ...]] = [
-            (
-                s.id,
-                s.lemmas[:3],
-                _short(s.gloss),
-                s.reason,
-                s.candidate_id,
-                strength(s),
-                _short(s.candidate_gloss),
-            )
-            for s in shown
-        ]
-        header = [source, "lemmas", "gloss", "reason", "best candidate", strength_name(shown), "its gloss"]
-        if any(s.parent_id for s in shown):  # a parent says more than a candidate that was turned down
-            header[4:] = ["proposed parent", "its lemmas", "confidence", "its gloss"]
-            rows = [
-                (*row[:4], s.parent_id, s.parent_lemmas[:3], s.parent_confidence, _short(s.parent_gloss))
-                for row, s in zip(rows, shown, strict=True)
-            ]
-        return f"{table(header, rows)}\n\n{summary}" if rows else summary
+        return f"{_unlinked_table(source, shown)}\n\n{summary}" if shown else summary
 
-    emit(
-        {
-            "source": source,
-            "target": target,
-            "unlinked": len(found),
-            "reasons": counts,
-            "senses": found[:limit],
-        },
-        text,
+    report = {"source": source, "target": target, "unlinked": len(found), "reasons": counts}
+    emit(report | {"senses": found[:limit]}, text)
+
+
+def _unlinked_table(source: str, senses: "list[sa.Unlinked]") -> str:
+    if any(s.parent_id for s in senses):  # a parent says more than a candidate that was turned down
+        header = ["proposed parent", "its lemmas", "confidence"]
+        others: list[Any] = [
+            (s.parent_id, s.parent_lemmas[:3], s.parent_confidence, _short(s.parent_gloss)) for s in senses
+        ]
+    else:
+        header = ["best candidate", strength_name(senses)]
+        others = [(s.candidate_id, strength(s), _short(s.candidate_gloss)) for s in senses]
+    rows = (
+        (s.id, s.lemmas[:3], _short(s.gloss), s.reason, *other)
+        for s, other in zip(senses, others, strict=True)
     )
+    return table([source, "lemmas", "gloss", "reason", *header, "its gloss"], rows)

@@ -69,14 +69,11 @@ def _agreement(reviewers: tuple[str, str], one: Standing, other: Standing) -> Ag
     for subject in one.by_pair.keys() | other.by_pair.keys():
         if (first := one.on(*subject)) and (second := other.on(*subject)):
             both.append((first, second))
-    table = Counter((first.verdict == ACCEPT, second.verdict == ACCEPT) for first, second in both)
-    agreed = table[True, True] + table[False, False]
-    by_chance = sum(
-        (table[links, True] + table[links, False]) * (table[True, links] + table[False, links])
-        for links in (True, False)
-    )
-    room = len(both) ** 2 - by_chance
-    same_relation = sum(first.relation == second.relation for first, second in both)
+    links = [(first.verdict == ACCEPT, second.verdict == ACCEPT) for first, second in both]
+    judged, agreed = len(both), sum(first == second for first, second in links)
+    ours, theirs = (sum(pair[side] for pair in links) for side in (0, 1))
+    by_chance = ours * theirs + (judged - ours) * (judged - theirs)
+    kappa = (judged * agreed - by_chance) / room if (room := judged**2 - by_chance) else None
     return Agreement(
-        reviewers, len(both), agreed, same_relation, (len(both) * agreed - by_chance) / room if room else None
+        reviewers, judged, agreed, sum(first.relation == second.relation for first, second in both), kappa
     )

@@ -1,5 +1,6 @@
 """What carries over to a new edition: a decision holds only for the senses that the reviewer saw."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
@@ -44,18 +45,15 @@ def likeliest(old: Description, senses: Sequence[Description]) -> Description | 
         ratio = SequenceMatcher(None, words[0], words[1], autojunk=False).ratio()
         return same_word(old, new), ratio, old.labels == new.labels, old.id == new.id
 
-    ranked = sorted(
-        (
-            (closeness(new), new)
-            for new in senses
-            if new.meaning not in beside
-            and (new.mark == old.mark or new.mark not in old.homonyms)
-            and (same_word(old, new) or (old.gloss and wording(old.gloss) == wording(new.gloss)))
-        ),
-        key=lambda entry: entry[0],
-        reverse=True,
-    )
-    return ranked[0][1] if len(ranked) == 1 or (ranked and ranked[0][0] > ranked[1][0]) else None
+    by_closeness = defaultdict(list)
+    for new in senses:
+        stood_beside = new.meaning in beside or (new.mark != old.mark and new.mark in old.homonyms)
+        if not stood_beside and (
+            same_word(old, new) or (old.gloss and wording(old.gloss) == wording(new.gloss))
+        ):
+            by_closeness[closeness(new)].append(new)
+    closest = by_closeness[max(by_closeness)] if by_closeness else []
+    return closest[0] if len(closest) == 1 else None
 
 
 def same_word(old: Description, new: Description) -> bool:

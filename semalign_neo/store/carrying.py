@@ -5,12 +5,11 @@ from msgspec.structs import replace
 from semalign_neo.decisions.carrying import successor, without_clashes
 from semalign_neo.decisions.descriptions import Description
 from semalign_neo.decisions.history import History
-from semalign_neo.records import Decision
 from semalign_neo.runtime.progress import say
 from semalign_neo.store.database import Database
-from semalign_neo.store.descriptions import StoredSenses, candidates_now, new_candidates, redescribed
+from semalign_neo.store.descriptions import StoredSenses, redescribed, with_candidates_checked
 from semalign_neo.store.overruling import enforce
-from semalign_neo.store.statements import Run, read_history, sense_keys, write_history
+from semalign_neo.store.statements import read_history, sense_keys, write_history
 
 
 def carry_decisions(db: Database, resource: str) -> None:
@@ -20,8 +19,10 @@ def carry_decisions(db: Database, resource: str) -> None:
         source, target = row["pair"]
         with db.transaction() as transaction:
             before = read_history(transaction.run, source, target)
-            old = list(before.statements.values())
-            after = History(without_clashes(before, _followed(transaction.run, old, source, target)))
+            followed = [replace(statement, stale=False) for statement in before.statements.values()]
+            followed = redescribed(transaction.run, source, target, followed, _successor)
+            followed = with_candidates_checked(transaction.run, source, target, followed)
+            after = History(without_clashes(before, followed))
             write_history(transaction, source, target, before, after)
             enforce(
                 transaction, source, target, sense_keys([*before.decisions, *after.decisions], source, target)
@@ -30,16 +31,6 @@ def carry_decisions(db: Database, resource: str) -> None:
             holding = f"{len(after.standing.by_pair):,} review decisions on {source} and {target} still hold"
             look = f"; {len(after.stale):,} need another look in `review {source} {target}`"
             say(f"{holding}{look if after.stale else ''}.")
-
-
-def _followed(run: Run, before: list[Decision], source: str, target: str) -> list[Decision]:
-    after = redescribed(run, source, target, [replace(each, stale=False) for each in before], _successor)
-    candidates = candidates_now(run, source, target, [each for each in after if not each.stale])
-    for at, statement in enumerate(after):
-        if (now := candidates.get(statement.id)) is not None:
-            seen = sorted(now) if statement.candidates is None else statement.candidates
-            after[at] = replace(statement, candidates=seen, stale=bool(new_candidates(statement, now)))
-    return after
 
 
 def _successor(old: Description, stored: StoredSenses) -> Description | None:

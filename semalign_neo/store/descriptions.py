@@ -106,6 +106,18 @@ def candidates_now(
     return candidates
 
 
+def with_candidates_checked(run: Run, source: str, target: str, statements: list[Decision]) -> list[Decision]:
+    """A "no match" becomes stale when its sense has a candidate that the reviewer had not turned down."""
+    candidates = candidates_now(run, source, target, [each for each in statements if not each.stale])
+    checked = []
+    for statement in statements:
+        if (now := candidates.get(statement.id)) is not None:
+            seen = sorted(now) if statement.candidates is None else statement.candidates
+            statement = replace(statement, candidates=seen, stale=bool(new_candidates(statement, now)))
+        checked.append(statement)
+    return checked
+
+
 def new_candidates(no_match: Decision, now: dict[str, Description]) -> list[Description]:
     """Any of these makes it stale."""
     seen = now if no_match.candidates is None else no_match.candidates

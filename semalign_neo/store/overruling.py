@@ -9,14 +9,13 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from semalign_neo.decisions.history import History
 from semalign_neo.decisions.selection import Pairs, Rulings, select
 from semalign_neo.records import ACCEPT, INVERSE, Decision, Link, strength
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.store.database import Database, Transaction
-from semalign_neo.store.descriptions import candidates_now, new_candidates
+from semalign_neo.store.descriptions import with_candidates_checked
 from semalign_neo.store.statements import Run, read_history, sense_keys, write_history
 
 UNLIMITED = "many-to-many"
@@ -96,15 +95,12 @@ def enforce(transaction: Transaction, source: str, target: str, keys: set[str] |
 
 
 def _after_new_links(transaction: Transaction, source: str, target: str) -> History:
-    """A "no match" becomes stale when a method links its sense to one that the reviewer had not turned down."""
+    """A method's new link is a new candidate for a "no match"."""
     before = read_history(transaction.run, source, target)
-    in_force = [statement for statement in before.live.values() if not statement.stale]
-    candidates = candidates_now(transaction.run, source, target, in_force)
-    if not (outdated := {each.id for each in in_force if new_candidates(each, candidates.get(each.id, {}))}):
+    live = list(before.live.values())
+    if (checked := with_candidates_checked(transaction.run, source, target, live)) == live:
         return before
-    after = History(
-        replace(each, stale=True) if id_ in outdated else each for id_, each in before.statements.items()
-    )
+    after = History([*before.statements.values(), *checked])
     write_history(transaction, source, target, before, after)
     return after
 

@@ -18,7 +18,7 @@ from semalign_neo.alignment.across.rereading import reread
 from semalign_neo.alignment.across.terms import TermReader
 from semalign_neo.alignment.across.translations import WordPair, pairs_in
 from semalign_neo.alignment.across.word_by_word import translated_lexicon
-from semalign_neo.alignment.candidates import Candidates, Proposals
+from semalign_neo.alignment.candidates import Candidates
 from semalign_neo.alignment.comparison import Comparison, Shortlists
 from semalign_neo.alignment.options import RunOptions
 from semalign_neo.decisions.selection import NO_PAIRS, Pairs
@@ -109,8 +109,8 @@ def _candidates(
     table = table.sort_by([(end, "ascending") for end in ends])
     columns = {name: table[name].to_numpy() for name in table.column_names}
     terms, senses = columns["term"], columns["sense"]
-    proposals = Proposals(*(columns[name] for name in (*ends, "origin", "via")))
-    candidates = comparison.candidates.only(terms[:0]).extended(proposals, terms, *comparison.lexicons)
+    pairs = Pairs(*(columns[end] for end in ends))
+    candidates = Candidates.proposed(comparison.lexicons, pairs, columns["origin"], columns["via"], terms)
     # Only a cell that is not loose can be a landmark. Links outrank monosemous translations.
     links = rounds.sure_links(table, accepted)
     linked = np.array([links.get(term, -1) for term in terms.tolist()], np.int64)
