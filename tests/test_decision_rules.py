@@ -15,6 +15,7 @@ from semalign_neo.decisions.carrying import likeliest, successor
 from semalign_neo.decisions.descriptions import Description, wording
 from semalign_neo.decisions.history import History, withdrawal_of
 from semalign_neo.decisions.selection import Pairs, Rulings, select
+from semalign_neo.decisions.standing import Standing
 from semalign_neo.errors import ConflictError
 from semalign_neo.records import UNDO, VERDICTS, WITHDRAWAL, Decision
 
@@ -171,3 +172,24 @@ def test_agreement_is_on_each_reviewers_last_word():
     )
     assert [decision.source_id for decision, _ in disputes(*said)] == ["2", "5"]
     assert len(disputes(*said, ("C", "2", "2", "accept"), ("A", "5", "5", "accept"))) == 0
+
+
+@given(
+    st.dictionaries(st.tuples(st.integers(-1, 3), st.integers(-1, 3)), st.sampled_from(["accept", "reject"]))
+)
+def test_arrays_and_ids_agree_on_which_pairs_are_decided(verdicts):
+    names = ["0", "1", "2", "3", None]
+    said = [
+        Decision(names[source], names[target], "no match" if -1 in (source, target) else verdict)
+        for (source, target), verdict in verdicts.items()
+        if max(source, target) >= 0
+    ]
+
+    def numbers(ids):
+        return np.array([int(id_ or -1) for id_ in ids], int)
+
+    pairs = Pairs(*np.divmod(np.arange(16), 4))
+    by_ids = [
+        bool(Standing(said).on(names[source], names[target])) for source, target in zip(*pairs, strict=True)
+    ]
+    assert Rulings.of(said, numbers, numbers).decide(pairs).tolist() == by_ids

@@ -59,8 +59,10 @@ class Rulings:
 
     def forbid(self, pairs: Pairs) -> Array:
         """A reviewer rejected the pair, or said that one of its senses has no match."""
-        subjects = subjects_of(*pairs, np.full(len(pairs.source), -1))
-        return np.any([Pairs(*subject).among(self.refused) for subject in subjects], axis=0)
+        near = pairs.touching(self.refused)  # most often few are
+        subjects = subjects_of(*pairs.take(near), np.full(near.sum(), -1))
+        near[near.nonzero()] = np.any([Pairs(*subject).among(self.refused) for subject in subjects], axis=0)
+        return near
 
     def decide(self, pairs: Pairs) -> Array:
         return pairs.among(self.accepted) | self.forbid(pairs)
