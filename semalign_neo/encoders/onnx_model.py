@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ from semalign_neo.runtime.workers import map_blocks
 _WEIGHTS = ("onnx/model.onnx", "model.onnx", "model.safetensors")
 _MODULES, _POOLING = "modules.json", "1_Pooling/config.json"
 _PROMPTS, _INPUT = "config_sentence_transformers.json", "sentence_bert_config.json"
-_GRAPH_VERSION = 2  # raise it when the same weights would give another graph
+_GRAPH_VERSION = 3  # raise it when the same weights would give another graph
 _BATCH_TOKENS = 512
 _STARTING = threading.Lock()
 
@@ -36,11 +37,11 @@ class Transformer:
     graph: bytes
     tokenizer: str
     first_token: bool  # pool by the first token, not the mean
-    # An exported int8 graph scales by its whole input, so a batch would change each vector. Ours scales by token.
-    takes_batches: bool
+    # By token, for a graph of ours. They are most of a multilingual model, and only those in use are read from disk.
+    embeddings: Array | None = None
 
-    def __reduce__(self) -> tuple[type, tuple[bytes, str, bool, bool]]:
-        return Transformer, (self.graph, self.tokenizer, self.first_token, self.takes_batches)
+    def __reduce__(self) -> tuple[type, tuple[bytes, str, bool, Array | None]]:
+        return Transformer, (self.graph, self.tokenizer, self.first_token, self.embeddings)
 
     @cached_property
     def _started(self) -> tuple[Any, Any]:
@@ -70,6 +71,7 @@ class Transformer:
         for batch in self._batches(tokenized):
             ids = np.array([tokenized[text] for text in batch], np.int64)
             given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
+            given |= {} if self.embeddings is None else {"embeddings": self.embeddings[ids]}
             outputs = session.run(output, {name: given[name] for name in inputs})[0]
             for text, tokens in zip(batch, map(np.atleast_2d, outputs), strict=True):
                 vector = tokens[0] if self.first_token else tokens.mean(axis=0)
@@ -82,7 +84,8 @@ class Transformer:
         for text, ids in enumerate(tokenized):
             by_length[len(ids)].append(text)
         for length, texts in by_length.items():
-            size = _BATCH_TOKENS // max(length, 1) if self.takes_batches else 1
+            # An exported int8 graph scales by its whole input, so a batch would change each vector.
+            size = 1 if self.embeddings is None else _BATCH_TOKENS // max(length, 1)
             for first in range(0, len(texts), size):
                 yield texts[first : first + size]
 
@@ -105,10 +108,12 @@ class OnnxModel:
 
     @cached_property
     def transformer(self) -> Transformer:
-        first_token, is_exported = self._pools_by_first_token, self._weights.endswith(".onnx")
+        first_token = self._pools_by_first_token
         tokenizer = self.files.intact_path(TOKENIZER).read_text(encoding="utf-8", errors="replace")
-        graph = self.files.intact_path(self._weights).read_bytes() if is_exported else self._converted()
-        return Transformer(graph, tokenizer, first_token, takes_batches=not is_exported)
+        if self._weights.endswith(".onnx"):
+            return Transformer(self.files.intact_path(self._weights).read_bytes(), tokenizer, first_token)
+        graph, embeddings = self._kept() or self._converted()
+        return Transformer(graph, tokenizer, first_token, embeddings)
 
     @cached_property
     def _needed(self) -> list[str]:
@@ -171,24 +176,33 @@ class OnnxModel:
             steps.append("its own way to lower or cut a text")
         return steps
 
-    def _converted(self) -> bytes:
-        """Converting takes seconds, so the graph of a model from the hub is kept with the downloads."""
-        kept = downloads_folder() / "encoders" / f"{fingerprint(_GRAPH_VERSION, self.name)}.graph"
-        if graph := read_cached(kept):
-            return bytes(graph)
+    def _kept_file(self, part: str) -> Path:
+        return downloads_folder() / "encoders" / f"{fingerprint(_GRAPH_VERSION, self.name)}.{part}"
+
+    def _kept(self) -> tuple[bytes, Array] | None:
+        graph, embeddings = self._kept_file("graph"), self._kept_file("embeddings")
+        if (saved := read_cached(graph)) and read_cached(embeddings):
+            return bytes(saved), np.load(embeddings, mmap_mode="r")
+        return None
+
+    def _converted(self) -> tuple[bytes, Array]:
+        """Converting takes seconds, so what a model from the hub gives is kept with the downloads."""
         from safetensors import SafetensorError
 
         from semalign_neo.encoders.transformer import onnx_graph
 
         weights, settings = map(self.files.intact_path, (self._weights, self._listed(SETTINGS)))
         try:
-            converted = onnx_graph(weights, settings, MAX_TOKENS, known=self._bears_int8)
+            graph, embeddings = onnx_graph(weights, settings, MAX_TOKENS, known=self._bears_int8)
         except (SafetensorError, KeyError, TypeError, ValueError) as error:
             raise InputError(
                 f"The weights of the encoder {self.files.name} are damaged, or need the sentence-transformers "
                 f"library ({error}). {INSTALL_LIBRARY}"
             ) from error
         if isinstance(self.files, HubFiles):
-            with suppress(OSError), write_cached(kept) as file:  # the folder may be shared, and read-only
-                file.write(converted)
-        return converted
+            with suppress(OSError):  # the folder may be shared, and read-only
+                with write_cached(self._kept_file("graph")) as file:
+                    file.write(graph)
+                with write_cached(self._kept_file("embeddings")) as file:
+                    np.save(file, embeddings)
+        return self._kept() or (graph, embeddings)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
-from safetensors.numpy import load_file
+from safetensors import safe_open
 
 from semalign_neo.encoders.devices import INSTALL_LIBRARY
 from semalign_neo.errors import InputError
@@ -20,10 +20,12 @@ _FAMILIES = {
     "mpnet": (2, ("attn.q", "attn.k", "attn.v", "attn.o", "LayerNorm")),
 }
 _CONTRIBUTED = ("Gelu", "MatMulIntegerToFloat", "MultiHeadAttention")
+_WORDS = "embeddings.word_embeddings.weight"
+_ROWS = 50_000
 
 
-def onnx_graph(weights: Path, settings: Path, max_tokens: int, known: bool) -> bytes:
-    """A graph from the `input_ids` of texts of one length to their token vectors.
+def onnx_graph(weights: Path, settings: Path, max_tokens: int, known: bool) -> tuple[bytes, np.ndarray]:
+    """A graph from the `embeddings` of the tokens of texts of one length to their vectors, and those embeddings.
 
     Wide models can have outliers that int8 cannot hold, so they stay in floats unless `known` to bear it.
     """
@@ -34,13 +36,22 @@ def onnx_graph(weights: Path, settings: Path, max_tokens: int, known: bool) -> b
             f"{settings}: only {', '.join(_FAMILIES)} are read from safetensors, not {family}. "
             f"The sentence-transformers library runs any. {INSTALL_LIBRARY}"
         )
-    named = {
-        name.removeprefix(f"{family.removeprefix('xlm-')}.")
-        .replace(".gamma", ".weight")
-        .replace(".beta", ".bias"): array
-        for name, array in load_file(weights).items()
-    }
-    return _Builder(named, config, known or config["hidden_size"] <= 384).transformer(max_tokens)
+    named = {}
+    for name in safe_open(weights, "numpy").keys():  # noqa: SIM118
+        plain = name.removeprefix(f"{family.removeprefix('xlm-')}.")
+        plain = plain.replace(".gamma", ".weight").replace(".beta", ".bias")
+        named[plain] = _halved(weights, name) if plain == _WORDS else safe_open(weights, "numpy").get_tensor(name)
+    builder = _Builder(named, config, known or config["hidden_size"] <= 384)
+    return builder.transformer(max_tokens), named[_WORDS]
+
+
+def _halved(weights: Path, name: str) -> np.ndarray:
+    """In 16 bits. The file is opened anew for each piece, or all that was read of it would stay in memory."""
+    halved = np.empty(safe_open(weights, "numpy").get_slice(name).get_shape(), np.float16)
+    for first in range(0, len(halved), _ROWS):
+        rows = slice(first, min(first + _ROWS, len(halved)))
+        halved[rows] = safe_open(weights, "numpy").get_slice(name)[rows]
+    return halved
 
 
 class _Builder:
@@ -51,14 +62,11 @@ class _Builder:
 
     def transformer(self, max_tokens: int) -> bytes:
         start, (query, key, value, output, norm) = _FAMILIES[self.config["model_type"]]
-        length = self.node("Shape", "input_ids", start=1)
+        length = self.node("Shape", "embeddings", start=1, end=2)
         positions = self.weights["embeddings.position_embeddings.weight"][start : start + max_tokens]
         positions = positions + self.weights.get("embeddings.token_type_embeddings.weight", [0])[0]
-        words = self.node(
-            "Gather", self.weights["embeddings.word_embeddings.weight"].astype("f2"), "input_ids"
-        )
         tokens = self.normalised(
-            self.node("Cast", words, to=TensorProto.FLOAT),
+            self.node("Cast", "embeddings", to=TensorProto.FLOAT),
             self.node("Slice", positions.astype("f4"), [0], length),
             "embeddings.LayerNorm",
         )
@@ -78,7 +86,7 @@ class _Builder:
         graph = helper.make_graph(
             self.nodes,
             "encoder",
-            [helper.make_tensor_value_info("input_ids", TensorProto.INT64, ["texts", "tokens"])],
+            [helper.make_tensor_value_info("embeddings", TensorProto.FLOAT16, ["texts", "tokens", "width"])],
             [helper.make_tensor_value_info(tokens, TensorProto.FLOAT, None)],
             self.constants,
         )
