@@ -9,14 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from table_texts import read_lexicon
-
 from semalign_neo import readers
-from semalign_neo.alignment.across.index import WordIndex
 from semalign_neo.alignment.across.translations import WordPair
-from semalign_neo.alignment.encoder_choice import ENGLISH_TABLE
-from semalign_neo.encoders.choice import Encoders
-from semalign_neo.encoders.models import MULTILINGUAL
+from semalign_neo.encoders.choice import MULTILINGUAL_ACROSS, TABLE_PREFIX, Encoders
+from semalign_neo.encoders.labse import LABSE
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.records import Resource, Sense
 
@@ -52,8 +48,15 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def wordnet_index(cache: Path) -> WordIndex:
-    return WordIndex(read_lexicon("wordnet", None), Encoders(ENGLISH_TABLE, MULTILINGUAL), cache)
+def left_out_table(cache: Path, language: str) -> Path:
+    return cache.absolute() / f"english-labse-without-{language}.npz"
+
+
+def encoders_without(language: str, encoder: str, cache: Path) -> Encoders:
+    """Those of a run, with a table and projection that have not seen the language's links."""
+    if encoder != LABSE:
+        return MULTILINGUAL_ACROSS
+    return Encoders(TABLE_PREFIX + str(left_out_table(cache, language).with_suffix("")), LABSE, LABSE)
 
 
 def linked_wordnet(language: str, data: Path, wordnet: Lexicon) -> LinkedWordnet:

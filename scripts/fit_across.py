@@ -1,26 +1,29 @@
-"""Refit the ranker of `across`. The cache also gets one without each language, for measure_across.py."""
+"""Refit a ranker of `across`. For LaBSE's, run fit_labse_table.py first, with the same cache."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from across_sets import WORDNETS, LinkedWordnet, arguments, linked_wordnet, wordnet_index
+from across_sets import WORDNETS, LinkedWordnet, arguments, encoders_without, linked_wordnet
 from msgspec.structs import replace
+from table_texts import read_lexicon
 
 from semalign_neo.alignment.across.evidence import evidence
 from semalign_neo.alignment.across.index import WordIndex
-from semalign_neo.alignment.across.rounds import RANKER_FILE, pools
+from semalign_neo.alignment.across.rounds import RANKERS, pools, ranker_name
 from semalign_neo.alignment.across.terms import TermReader
 from semalign_neo.alignment.across.translations import WordPair
+from semalign_neo.encoders.labse import LABSE
+from semalign_neo.encoders.models import MULTILINGUAL
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.records import Sense
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.similarity.ranking import Ranker, fit_ranker
 
-TERMS = 1_500  # of each language
+TERMS = 2_000  # of each language
 HIDDEN = 0.1  # the share of terms whose counterpart is taken away, so that "none of these" is right
 WRONG_TRANSLATIONS = 0.15  # the share of made-up translations that name a relative of the counterpart
 UNKNOWN_LANGUAGE = "und"
@@ -35,25 +38,29 @@ class Example(NamedTuple):
 
 
 def main() -> None:
-    options = arguments(__doc__).parse_args()
-    index = wordnet_index(options.cache)
-    examples = {
-        language: list(examples_of(linked_wordnet(language, options.data, index.lexicon), index))
-        for language in WORDNETS
-    }
+    parser = arguments(__doc__)
+    parser.add_argument("--encoder", choices=(LABSE, MULTILINGUAL), default=LABSE)
+    options = parser.parse_args()
+    wordnet, examples = read_lexicon("wordnet", None), {}
+    for language in WORDNETS:
+        encoders = encoders_without(language, options.encoder, options.cache)
+        index = WordIndex(wordnet, encoders, options.cache)
+        examples[language] = list(examples_of(linked_wordnet(language, options.data, wordnet), index))
+    write_rankers(ranker_name(encoders), options.cache, examples, fit)
+
+
+def write_rankers(
+    name: str, cache: Path, examples: dict[str, list[Example]], fit: Callable[[list[Example]], Ranker]
+) -> None:
+    """The one to ship, and one without each language."""
     for left_out in (*WORDNETS, None):
-        ranker = fit(
-            [example for language in WORDNETS if language != left_out for example in examples[language]]
-        )
-        write(left_out_file(options.cache, left_out) if left_out else RANKER_FILE, ranker)
+        ranker = fit([example for each in WORDNETS if each != left_out for example in examples[each]])
+        file = cache / f"{name}-without-{left_out}.json" if left_out else RANKERS / f"{name}.json"
+        file.write_bytes(msgspec.json.encode(ranker).replace(b'],"', b'],\n"') + b"\n")
 
 
-def write(file: Path, ranker: Ranker) -> None:
-    file.write_bytes(msgspec.json.encode(ranker).replace(b'],"', b'],\n"') + b"\n")
-
-
-def left_out_file(cache: Path, language: str) -> Path:
-    return cache / f"across-without-{language}.json"
+def left_out_ranker(name: str, cache: Path, language: str) -> Ranker:
+    return msgspec.json.decode((cache / f"{name}-without-{language}.json").read_bytes(), type=Ranker)
 
 
 def examples_of(linked: LinkedWordnet, index: WordIndex) -> Iterator[Example]:
@@ -114,13 +121,17 @@ def kinds_of_dictionary(
 
 
 def fit(examples: list[Example]) -> Ranker:
+    return fit_ranker(*joined(examples), hidden_units=HIDDEN_UNITS, passes=PASSES, penalty=PENALTY)
+
+
+def joined(examples: list[Example]) -> tuple[dict[str, Array], Array, Array]:
+    """The features, each candidate's term, and which candidates are right."""
     features = {
         name: np.concatenate([example.features[name] for example in examples])
         for name in examples[0].features
     }
     terms = np.repeat(np.arange(len(examples)), [len(example.right) for example in examples])
-    right = np.concatenate([example.right for example in examples])
-    return fit_ranker(features, terms, right, hidden_units=HIDDEN_UNITS, passes=PASSES, penalty=PENALTY)
+    return features, terms, np.concatenate([example.right for example in examples])
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from table_fitting import (
     Examples,
     arguments,
     batches,
-    cosine_gradient,
+    before_scaling,
     quantised,
     report,
     save_table,
@@ -18,7 +18,8 @@ from table_texts import english_texts
 
 from semalign_neo.encoders.encoder import Encoder, model_files
 from semalign_neo.encoders.models import ENGLISH
-from semalign_neo.encoders.static_table import TABLES, StaticTable
+from semalign_neo.encoders.static_table import TABLES, Projection, StaticTable
+from semalign_neo.encoders.text_encoder import TextEncoder
 from semalign_neo.encoders.tokenizing import MAX_TOKENS, read_tokenizer
 from semalign_neo.runtime.arrays import Array
 
@@ -44,22 +45,25 @@ def main() -> None:
     report(StaticTable(file), left_out, axes)
 
 
-def starting_vectors(encoder: Encoder, tokens: list[str], examples: Examples) -> Array:
+def starting_vectors(
+    encoder: TextEncoder, tokens: list[str], examples: Examples, projection: Projection | None = None
+) -> Array:
     """Each token's centred vector when it stands alone, the shorter the more frequent it is."""
     alone = encoder.encode([token.removeprefix("##") for token in tokens]).astype(np.float32)
+    alone = projection.apply(alone) if projection else alone - alone.mean(axis=0)
     counts = np.bincount(np.concatenate(examples.tokens), minlength=len(tokens))
     weights = SMOOTHING / (SMOOTHING + counts / counts.sum())
-    return ((alone - alone.mean(axis=0)) * weights[:, None]).astype(np.float32)
+    return (alone * weights[:, None]).astype(np.float32)
 
 
-def fit(examples: Examples, vectors: Array) -> tuple[Array, Array]:
+def fit(examples: Examples, vectors: Array, rate: float = RATE) -> tuple[Array, Array]:
     position_weights = np.ones(MAX_TOKENS, np.float32)
     by_token, by_position = Adam(vectors), Adam(position_weights)
     for batch in batches(examples, position_weights, PASSES):
         used = vectors[batch.tokens]
-        gradient = cosine_gradient(batch.weights @ used, batch.targets)
-        by_token.step(batch.tokens, batch.weights.T @ gradient, RATE * batch.left)
-        by_position.step(slice(None), batch.position_gradient(used, gradient), RATE * batch.left)
+        gradient = before_scaling(batch.weights @ used, -batch.targets)
+        by_token.step(batch.tokens, batch.weights.T @ gradient, rate * batch.left)
+        by_position.step(slice(None), batch.position_gradient(used, gradient), rate * batch.left)
     return vectors, position_weights
 
 

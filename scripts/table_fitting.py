@@ -69,11 +69,11 @@ def batches(examples: Examples, position_weights: Array, passes: int) -> Iterato
         yield Batch(tokens, narrow, examples.targets[chosen], 1 - first / len(order))
 
 
-def cosine_gradient(sums: Array, targets: Array) -> Array:
-    """Of minus each row's cosine with its target."""
+def before_scaling(sums: Array, gradient: Array) -> Array:
+    """The gradient by `sums`, from that by their unit vectors."""
     lengths = np.linalg.norm(sums, axis=1, keepdims=True)
     units = sums / lengths
-    return (units * (units * targets).sum(axis=1, keepdims=True) - targets) / lengths
+    return (gradient - units * (units * gradient).sum(axis=1, keepdims=True)) / lengths
 
 
 class Adam:
@@ -92,7 +92,7 @@ class Adam:
         self.values[rows] -= rate * correction * mean / (np.sqrt(square) + 1e-4)
 
 
-def quantised(vectors: Array, highest: int) -> tuple[Array, Array]:
+def quantised(vectors: Array, highest: float) -> tuple[Array, Array]:
     """Whole numbers up to `highest`, and each row's step between them."""
     steps = (np.abs(vectors).max(axis=1).clip(1e-9) / highest).astype(np.float32)
     return np.rint(vectors / steps[:, None]).astype(np.int8), steps
@@ -108,7 +108,7 @@ def report(table: TextEncoder, left_out: LeftOut, axes: Array) -> None:
 
 
 def save_table(
-    file: Path, levels: np.ndarray, steps: np.ndarray, position_weights: np.ndarray, tokenizer: str
+    file: Path, levels: Array, steps: Array, position_weights: Array, tokenizer: str, **projection: Array
 ) -> None:
     """In the layout that `StaticTable` reads. `tokenizer` is the content of a tokenizer.json."""
     np.savez_compressed(
@@ -117,4 +117,5 @@ def save_table(
         steps=steps,
         position_weights=position_weights,
         tokenizer=np.frombuffer(tokenizer.encode(), np.uint8),
+        **projection,
     )

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from huggingface_hub import try_to_load_from_cache
 from lexicons import FIXTURES, import_rows
 from reading import read_all
 
 import semalign_neo as sa
 from semalign_neo.alignment.across.comparing import with_shortlists
 from semalign_neo.alignment.across.proposing import best
+from semalign_neo.alignment.across.space import Space
 from semalign_neo.alignment.across.translations import WordPair, pairs_in
 from semalign_neo.alignment.across.wording import split_compound, telling_words
 from semalign_neo.alignment.comparison import Comparison
@@ -20,8 +22,8 @@ from semalign_neo.alignment.features.table import FeatureTable
 from semalign_neo.alignment.methods.across import Across
 from semalign_neo.alignment.scored_pairs import ScoredPairs
 from semalign_neo.decisions.selection import NO_PAIRS, Pairs
-from semalign_neo.encoders.choice import Encoders
-from semalign_neo.encoders.labse import LABSE
+from semalign_neo.encoders.choice import LABSE_ACROSS, MULTILINGUAL_ACROSS, Encoders, fetch_encoders
+from semalign_neo.encoders.labse import LABSE, REPOSITORY, REVISION, Labse
 from semalign_neo.encoders.models import MULTILINGUAL
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.text.cognates import cognate_spellings
@@ -79,19 +81,43 @@ def test_terms_find_their_senses_with_nothing_but_their_language(wordnet):
     }
 
 
-def test_a_large_encoder_rereads_the_shortlists_of_a_small_job(wordnet, monkeypatch):
-    plain = compared(german(), wordnet)
-    assert plain.encoders.large is None and np.isnan(plain.shortlists.signals["large_meaning"]).all()
-    monkeypatch.setattr("semalign_neo.alignment.encoder_choice.MANY_SENSES", len(wordnet))
-    monkeypatch.setenv("SEMALIGN_MEMORY", "8G")
-    assert encoders_across(plain.source, wordnet, None).large == LABSE
-    assert encoders_across(plain.source, wordnet, MULTILINGUAL).large is None
-    # The small encoder stands in for LaBSE, which is too large a download for a test.
-    reread = with_shortlists(
-        replace(plain, encoders=Encoders(plain.encoders.table, MULTILINGUAL, MULTILINGUAL)), False, []
-    )
-    assert (reread.shortlists.signals["evidence"] != plain.shortlists.signals["evidence"]).all()
-    assert links(reread) == links(plain)
+def test_labse_serves_against_a_large_english_resource(wordnet, monkeypatch):
+    def chosen(language="de", searched=wordnet, named=None):
+        return encoders_across(
+            Lexicon.from_senses(sa.Resource("x", language=language), german()), searched, named
+        )
+
+    assert chosen() == MULTILINGUAL_ACROSS
+    monkeypatch.setattr("semalign_neo.alignment.encoder_choice.MANY_SENSES", 1)
+    assert chosen() == chosen("eu") == Encoders(LABSE_ACROSS.table, LABSE, LABSE)
+    assert chosen(named=MULTILINGUAL) == chosen("tlh") == MULTILINGUAL_ACROSS
+    assert chosen("it", Lexicon.from_senses(sa.Resource("de", language="de"), german())).table is None
+    monkeypatch.setattr("semalign_neo.alignment.encoder_choice.TERMS_FOR_REREADING", 2)
+    assert chosen() == LABSE_ACROSS
+
+
+def test_the_multilingual_encoder_stands_in_where_labse_cannot_be_had(monkeypatch):
+    def refuse(_):
+        raise sa.SemAlignError("no hub")
+
+    monkeypatch.setattr(Labse, "fetch", refuse)
+    with pytest.warns(sa.SemAlignWarning, match="LaBSE cannot be downloaded"):
+        assert fetch_encoders(LABSE_ACROSS, "de", "en") == MULTILINGUAL_ACROSS
+    with pytest.raises(sa.SemAlignError, match="no hub"):
+        fetch_encoders(LABSE_ACROSS, "de", "en", named=LABSE)
+
+
+@pytest.mark.skipif(
+    not try_to_load_from_cache(REPOSITORY, "model.safetensors", revision=REVISION),
+    reason="LaBSE (1.9 GB) has not been downloaded",
+)
+def test_labse_and_its_table_share_a_space(wordnet):
+    space, texts = Space(LABSE_ACROSS, wordnet, None), wordnet.described(np.arange(20))
+    assert (space.encode(texts) * space.encode_quickly(texts)).sum(axis=1).mean() > 0.75
+    found = links(compared(german(), wordnet, encoder=LABSE))
+    assert {id: link[0] for id, link in found.items()} == {
+        id: row_with(wordnet, words) for id, words in ENGLISH.items()
+    }
 
 
 def test_neither_language_need_be_english():

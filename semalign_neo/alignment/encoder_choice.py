@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 
-from semalign_neo.alignment.across.languages import TAUGHT, languages
+from msgspec.structs import replace
+
+from semalign_neo.alignment.across.languages import can_read, languages
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.model_file import Model
-from semalign_neo.encoders.choice import TABLE_PREFIX, Encoders, choose_encoders
+from semalign_neo.encoders.choice import LABSE_ACROSS, MULTILINGUAL_ACROSS, Encoders, choose_encoders
 from semalign_neo.encoders.labse import LABSE
 from semalign_neo.encoders.models import ENGLISH, MULTILINGUAL
 from semalign_neo.lexicon import Lexicon
-from semalign_neo.runtime.memory import memory_limit
 
-ENGLISH_TABLE = f"{TABLE_PREFIX}english-across"  # reads English as the multilingual encoder does
 TERMS_FOR_THE_ENCODER = 10_000  # the most whose shortlists it reads
-TERMS_FOR_LABSE = 5_000  # whose shortlists it reads in about four minutes on two cores
+TERMS_FOR_REREADING = 5_000  # whose shortlists LaBSE reads in about four minutes on two cores
 MANY_SENSES = 10_000  # among fewer, a term has few close rivals
-_LABSE_BYTES = 8 * 2**30
 
 
 def encoders_for_methods(comparison: Comparison, models: Sequence[Model], named: str | None) -> Encoders:
@@ -43,13 +42,13 @@ def encoders_for_search(language: str, terms: int, named: str | None) -> Encoder
 
 def encoders_across(terms: Lexicon, searched: Lexicon, named: str | None) -> Encoders:
     """The table stands in for the encoder on the searched side. With no encoder, it still compares translations."""
-    spoken = *languages(terms.resource), *languages(searched.resource)
-    encoder = choose_encoders(*spoken, named=named).encoder
-    if encoder == ENGLISH:  # the table reads English far sooner, and neither reads the other language
-        encoder = None
-    has_table = encoder is None or (encoder == MULTILINGUAL and set(languages(searched.resource)) == {"en"})
-    is_worth_rereading = (
-        len(terms) <= TERMS_FOR_LABSE and len(searched) >= MANY_SENSES and TAUGHT.issuperset(spoken)
+    searches_english = set(languages(searched.resource)) == {"en"}
+    is_worth_labse = len(searched) >= MANY_SENSES and any(
+        can_read(LABSE_ACROSS, language) for language in languages(terms.resource) if language != "en"
     )
-    rereads = named is None and is_worth_rereading and memory_limit() >= _LABSE_BYTES
-    return Encoders(ENGLISH_TABLE if has_table else None, encoder, LABSE if rereads else None)
+    if searches_english and (named == LABSE or (named is None and is_worth_labse)):
+        return replace(LABSE_ACROSS, large=LABSE if len(terms) <= TERMS_FOR_REREADING else None)
+    encoder = choose_encoders(*languages(terms.resource), *languages(searched.resource), named=named).encoder
+    if encoder in (None, ENGLISH):  # the table reads English far sooner, and neither reads the other language
+        return Encoders(MULTILINGUAL_ACROSS.table)
+    return MULTILINGUAL_ACROSS if encoder == MULTILINGUAL and searches_english else Encoders(encoder=encoder)

@@ -36,6 +36,9 @@ class Encoders(msgspec.Struct, frozen=True):
 
 _ENGLISH = Encoders(f"{TABLE_PREFIX}english", ENGLISH, ENGLISH_LARGE)
 _MULTILINGUAL = Encoders(None, MULTILINGUAL, MULTILINGUAL_LARGE)
+# Across languages, the table reads English as the encoder does.
+LABSE_ACROSS = Encoders(f"{TABLE_PREFIX}english-labse", LABSE)
+MULTILINGUAL_ACROSS = Encoders(f"{TABLE_PREFIX}english-across", MULTILINGUAL)
 
 
 def choose_encoders(*languages: str | None, named: str | None = None, large: bool = False) -> Encoders:
@@ -77,24 +80,29 @@ def open_encoder(name: str, cache: Path | None = None) -> TextEncoder:
 
 
 def fetch_encoders(encoders: Encoders, *languages: str | None, named: str | None = None) -> Encoders:
-    """Download them, and return those that can serve: a large one that the user did not name may be left out."""
+    """Download them, and return those that can serve: a smaller stands in for one that the user did not name."""
+    if encoders.encoder == LABSE:
+        return encoders if _is_fetched(LABSE, named) else fetch_encoders(MULTILINGUAL_ACROSS, *languages)
     if encoders.encoder:
         encoder = Encoder(encoders.encoder)
         encoder.fetch()
         if not _all_english(languages) and encoder.knows_only_english:
             spoken = " and ".join(dict.fromkeys(language or "not known" for language in languages))
             warn(f"The encoder {encoders.encoder} is an English one, and the language is {spoken}.")
-    if encoders.large:
-        try:
-            open_encoder(encoders.large).fetch()
-        except SemAlignError:
-            if named:
-                raise
-            warn(
-                f"{encoders.large} cannot be downloaded, so the smaller encoder serves alone, a little less well."
-            )
-            return msgspec.structs.replace(encoders, large=None)
+    if encoders.large and not _is_fetched(encoders.large, named):
+        return msgspec.structs.replace(encoders, large=None)
     return encoders
+
+
+def _is_fetched(large: str, named: str | None) -> bool:
+    try:
+        open_encoder(large).fetch()
+    except SemAlignError:
+        if named:
+            raise
+        warn(f"{large} cannot be downloaded, so the smaller encoder serves alone, less well.")
+        return False
+    return True
 
 
 def _all_english(languages: tuple[str | None, ...]) -> bool:

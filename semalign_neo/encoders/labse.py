@@ -1,4 +1,4 @@
-"""LaBSE, which was trained on translations and so knows rare words that the multilingual encoder does not."""
+"""LaBSE, which was trained on translations, and knows far more words and languages than the multilingual encoder."""
 
 from functools import cached_property
 
@@ -8,7 +8,7 @@ from semalign_neo.encoders.onnx_model import OnnxModel
 
 # Its first token, without the dense layer that follows. The hub's name still gives the whole model.
 LABSE = "LaBSE"
-_REPOSITORY, _REVISION = "sentence-transformers/LaBSE", "836121a0533e5664b21c7aacc5d22951f2b8b25b"
+REPOSITORY, REVISION = "sentence-transformers/LaBSE", "836121a0533e5664b21c7aacc5d22951f2b8b25b"
 
 
 class _FirstToken(OnnxModel):
@@ -17,10 +17,10 @@ class _FirstToken(OnnxModel):
 
     @cached_property
     def name(self) -> str:
-        return f"{LABSE}@{_REVISION[:12]}"
+        return f"{LABSE}@{REVISION[:12]}"
 
 
 class Labse(Encoder):
     @cached_property
     def _runner(self) -> OnnxModel:
-        return _FirstToken(HubFiles(_REPOSITORY, _REVISION, ["model.safetensors", TOKENIZER, SETTINGS]))
+        return _FirstToken(HubFiles(REPOSITORY, REVISION, ["model.safetensors", TOKENIZER, SETTINGS]))

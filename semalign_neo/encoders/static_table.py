@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from semalign_neo.encoders.text_encoder import Advance
 from semalign_neo.encoders.tokenizing import Tokenizer, read_tokenizer, token_ids
 from semalign_neo.errors import SemAlignError
-from semalign_neo.runtime.arrays import Array, ranges
+from semalign_neo.runtime.arrays import Array, ranges, unit_rows
 from semalign_neo.runtime.files import file_checksum
 
 TABLES = Path(__file__).with_name("tables")
@@ -22,15 +22,26 @@ _BLOCK = 2_000  # texts
 
 
 @dataclass(frozen=True)
+class Projection:
+    """A linear map from an encoder's vectors to unit vectors of another space."""
+
+    centre: Array
+    axes: Array
+
+    def apply(self, vectors: Array) -> Array:
+        return unit_rows((vectors - self.centre) @ self.axes)
+
+
+@dataclass(frozen=True)
 class TokenVectors:
     tokenizer: Tokenizer
     vectors: Array  # by token
     position_weights: Array  # by a token's place in its text
+    projection: Projection | None = None  # where the table was fitted to the encoder's vectors after it
 
     def encode(self, texts: Sequence[str]) -> Array:
         sums = token_weights(token_ids(self.tokenizer, texts), self.position_weights, len(self.vectors))
-        vectors = sums @ self.vectors
-        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+        return unit_rows(sums @ self.vectors)
 
 
 def token_weights(texts: list[list[int]], position_weights: Array, vocabulary: int) -> csr_array:
@@ -50,6 +61,10 @@ class StaticTable:
     @property
     def name(self) -> str:
         return f"{self._file.stem} table@{_checksum(self._file)[:12]}"
+
+    @property
+    def projection(self) -> Projection | None:
+        return _load(self._file).projection
 
     def fetch(self) -> None:
         """It comes with the package."""
@@ -79,4 +94,5 @@ def _load(file: Path) -> TokenVectors:
         raise SemAlignError(f"{file} is damaged ({error}). Install semalign-neo again.") from error
     vectors = stored["levels"] * stored["steps"][:, None]
     tokenizer = read_tokenizer(stored["tokenizer"].tobytes().decode())
-    return TokenVectors(tokenizer, vectors, stored["position_weights"])
+    projection = Projection(stored["centre"], stored["axes"].astype(np.float32)) if "axes" in stored else None
+    return TokenVectors(tokenizer, vectors, stored["position_weights"], projection)

@@ -40,7 +40,9 @@ def onnx_graph(weights: Path, settings: Path, max_tokens: int, known: bool) -> t
     for name in safe_open(weights, "numpy").keys():  # noqa: SIM118
         plain = name.removeprefix(f"{family.removeprefix('xlm-')}.")
         plain = plain.replace(".gamma", ".weight").replace(".beta", ".bias")
-        named[plain] = _halved(weights, name) if plain == _WORDS else safe_open(weights, "numpy").get_tensor(name)
+        named[plain] = (
+            _halved(weights, name) if plain == _WORDS else safe_open(weights, "numpy").get_tensor(name)
+        )
     builder = _Builder(named, config, known or config["hidden_size"] <= 384)
     return builder.transformer(max_tokens), named[_WORDS]
 

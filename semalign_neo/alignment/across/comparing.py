@@ -14,7 +14,8 @@ from semalign_neo.alignment.across.languages import (
     can_read,
     languages,
 )
-from semalign_neo.alignment.across.rereading import reread
+from semalign_neo.alignment.across.rereading import REREADING, reread
+from semalign_neo.alignment.across.space import Space
 from semalign_neo.alignment.across.terms import TermReader
 from semalign_neo.alignment.across.translations import WordPair, pairs_in
 from semalign_neo.alignment.across.word_by_word import translated_lexicon
@@ -28,7 +29,7 @@ from semalign_neo.lexicon import Lexicon
 from semalign_neo.readers.languages import language_name
 from semalign_neo.readers.table_cells import words_in
 from semalign_neo.runtime.arrays import Array
-from semalign_neo.runtime.files import fingerprint, read_cached_table, write_cached_table
+from semalign_neo.runtime.files import cached_table, fingerprint
 from semalign_neo.runtime.progress import warn
 from semalign_neo.similarity.ranking import Ranker, shares
 from semalign_neo.similarity.rivalry import best_rival
@@ -66,20 +67,15 @@ def with_shortlists(
 ) -> Comparison:
     """The terms are the source's senses or, if `turned`, the target's. `accepted` pairs start with the term."""
     terms, searched = comparison.lexicons[:: -1 if turned else 1]
-    encoders, ranker = comparison.encoders, ranker or rounds.shipped_ranker()
+    encoders, cached = comparison.encoders, comparison.cache
+    ranker = ranker or rounds.shipped_ranker(rounds.ranker_name(encoders))
 
     @cache
     def reader() -> TermReader:
-        return TermReader(terms, WordIndex(searched, encoders, comparison.cache), word_pairs)
+        return TermReader(terms, WordIndex(searched, encoders, cached), word_pairs)
 
     def kept(made_from: object, compute: Callable[[], pa.Table]) -> pa.Table:
-        path = comparison.cache and comparison.cache / "shortlists" / fingerprint(made_from)
-        table = read_cached_table(path) if path else None
-        if table is None:
-            table = compute()
-            if path:
-                write_cached_table(path, table)
-        return table
+        return cached_table(cached and cached / "shortlists" / fingerprint(made_from), compute)
 
     made_from = (
         VERSION,
@@ -91,7 +87,9 @@ def with_shortlists(
     first = kept(made_from, lambda: rounds.first_round(reader(), ranker, np.arange(len(terms))))
     whole = fingerprint(made_from, [rows.tolist() for rows in accepted])
     table = kept(whole, lambda: rounds.second_round(reader(), ranker, first, accepted))
-    table = reread(table, terms, searched, encoders.large, comparison.cache, rereading)
+    if encoders.large and len(table) and can_read(encoders, *languages(terms.resource)):
+        space = Space(encoders, searched, cached)
+        table = reread(table, terms, searched, space, rereading or rounds.shipped_ranker(REREADING))
     candidates, signals = _candidates(comparison, turned, table, accepted)
     translated_by = list(dict.fromkeys(pair.given_by for pair in word_pairs))
     translate = cache(lambda: translated_lexicon(reader()))
@@ -115,7 +113,7 @@ def _candidates(
     links = rounds.sure_links(table, accepted)
     linked = np.array([links.get(term, -1) for term in terms.tolist()], np.int64)
     is_landmark = np.where(linked >= 0, linked == senses, columns["monosemous"])
-    signals = {name: columns[name] for name in (*rounds.SIGNALS, "large_meaning")}
+    signals = {name: columns[name] for name in rounds.SIGNALS}
     signals["contested"] = np.nan_to_num(best_rival(senses, shares(columns["evidence"], terms)))
     return replace(candidates, loose=~is_landmark), signals
 

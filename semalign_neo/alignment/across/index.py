@@ -20,7 +20,6 @@ from semalign_neo.text.words import dictionary_form, key
 
 _MOST_LEMMAS = 12  # of a sense; a Wikipedia page can have hundreds of redirects
 _MOST_RELATED = 6  # neighbours whose lemmas stand for a sense
-_SPACE_SAMPLE = 6_000
 _CENTRALITY_SAMPLE, _CENTRALITY_NEIGHBOURS = 4_000, 5
 
 
@@ -28,9 +27,8 @@ class WordIndex:
     """A *word* is a lemma, or the dictionary form of a word in a lemma or a gloss. Lemmas come first."""
 
     def __init__(self, lexicon: Lexicon, encoders: Encoders, cache: Path | None = None) -> None:
-        sample = lexicon.described(np.arange(0, len(lexicon), 1 + len(lexicon) // _SPACE_SAMPLE))
         self.lexicon, self.encoders = lexicon, encoders
-        self.space = space = Space(encoders, cache, sample)
+        self.space = space = Space(encoders, lexicon, cache)
         resource, entries = lexicon.resource, lexicon.entries
         lemmas = entries["word"].combine_chunks().dictionary_encode()
         self.numbers = {word: number for number, word in enumerate(lemmas.dictionary.to_pylist())}

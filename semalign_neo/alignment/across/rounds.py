@@ -1,7 +1,9 @@
 """Each term's best candidates. A second round learns from the surest links of the first."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -14,11 +16,13 @@ from semalign_neo.alignment.across.relatives import LinkedRelatives
 from semalign_neo.alignment.across.terms import Term, TermReader
 from semalign_neo.alignment.across.translations import WordPair
 from semalign_neo.decisions.selection import Pairs
+from semalign_neo.encoders.choice import Encoders
+from semalign_neo.encoders.labse import LABSE
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.runtime.progress import progress, quiet
 from semalign_neo.similarity.ranking import Ranker, shares
 
-RANKER_FILE = Path(__file__).parents[1] / "models" / "across.json"
+RANKERS = Path(__file__).parents[1] / "models"
 SHORTEST_LIST, LONGEST_LIST = 5, 20  # candidates of a term
 _MOST_BEHIND = 4.0  # log-odds; what is further behind the best only fills the shortest list
 SURE = 0.6  # the confidence from which a link teaches the second round
@@ -41,9 +45,14 @@ SCHEMA = pa.schema(
 )
 
 
+def ranker_name(encoders: Encoders) -> str:
+    """LaBSE's cosines have a scale of their own. Any other encoder's are taken for the multilingual one's."""
+    return "across-labse" if encoders.encoder == LABSE else "across"
+
+
 @cache
-def shipped_ranker() -> Ranker:
-    return msgspec.json.decode(RANKER_FILE.read_bytes(), type=Ranker)
+def shipped_ranker(name: str) -> Ranker:
+    return msgspec.json.decode((RANKERS / f"{name}.json").read_bytes(), type=Ranker)
 
 
 def first_round(reader: TermReader, ranker: Ranker, rows: Array) -> pa.Table:
@@ -77,9 +86,12 @@ def sure_links(shortlists: pa.Table, accepted: Pairs) -> dict[int, int]:
 
 
 def pools(reader: TermReader, terms: Sequence[Term]) -> Iterator[tuple[Term, Pool]]:
-    for first in range(0, len(terms), _SEARCHED):
-        block = terms[first : first + _SEARCHED]
-        yield from zip(block, propose(reader.index, block), strict=True)
+    """Proposing needs little of the interpreter, so it runs ahead while the caller ranks."""
+    blocks = [terms[first : first + _SEARCHED] for first in range(0, len(terms), _SEARCHED)]
+    with ThreadPoolExecutor(1) as ahead:
+        yield from zip(
+            terms, chain.from_iterable(ahead.map(partial(propose, reader.index), blocks)), strict=True
+        )
 
 
 def _shortlists(

@@ -37,7 +37,7 @@ WORDING = (*SIMILARITIES, "blend", "lower_length", "higher_length", "pos_doubt")
 DIRECTED = ("fan_out", "finer_target", "row_margin", "coverage", "longer", "more_clauses")
 ACROSS_FEATURES = (
     *("evidence", "meaning", "lemma_meaning", "translation", "cognate", "gloss_words"),
-    *("linked_hypernym", "linked_relatives", "contested", "large_meaning"),
+    *("linked_hypernym", "linked_relatives", "contested"),
 )
 GLOSS_FEATURES = (*WORDING, *STANDINGS, *SIZES, *DIRECTED, "verbatim_rival")
 STRICT_STANDINGS = tuple(f"strict_{name}" for name in STANDINGS)
