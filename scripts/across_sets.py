@@ -7,6 +7,8 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from semalign_neo import readers
@@ -16,6 +18,7 @@ from semalign_neo.encoders.labse import LABSE
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.records import Resource, Sense
 
+GLOSSARIES = Path(__file__).parents[1] / "tests" / "fixtures" / "glossary"
 WORDNETS = {"it": "it-italwordnet", "tr": "tr-kenet", "et": "et-estwn"}
 _WRITTEN_FROM_ENGLISH = "TUR10-1200000"  # and all later ids of KeNet, probably
 
@@ -79,6 +82,18 @@ def linked_wordnet(language: str, data: Path, wordnet: Lexicon) -> LinkedWordnet
         for word, english, _ in _rows(folder / f"words-{language}-en.tsv.xz")
     ]
     return LinkedWordnet(language, [record for record in records if isinstance(record, Sense)], exact, words)
+
+
+def specialist_glossaries(wordnet: Lexicon) -> Iterator[LinkedWordnet]:
+    """Terms with full definitions, many of them rare words. They are model-written and model-labelled."""
+    with (GLOSSARIES / "six-languages.model-labelled.tsv").open(encoding="utf-8") as file:
+        rows = list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
+    for language, own in groupby(rows, itemgetter(0)):
+        senses, exact = [], {}
+        for number, (_, term, definition, keys) in enumerate(own):
+            senses.append(Sense(str(number), definition, [term]))
+            exact[str(number)] = wordnet.rows(keys.split()).tolist()
+        yield LinkedWordnet(language, senses, exact, [])
 
 
 def _rows(path: Path) -> Iterator[list[str]]:

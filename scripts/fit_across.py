@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from across_sets import WORDNETS, LinkedWordnet, arguments, encoders_without, linked_wordnet
+from across_sets import (
+    WORDNETS,
+    LinkedWordnet,
+    arguments,
+    encoders_without,
+    linked_wordnet,
+    specialist_glossaries,
+)
 from msgspec.structs import replace
 from table_texts import read_lexicon
 
@@ -16,6 +23,7 @@ from semalign_neo.alignment.across.index import WordIndex
 from semalign_neo.alignment.across.rounds import RANKERS, pools, ranker_name
 from semalign_neo.alignment.across.terms import TermReader
 from semalign_neo.alignment.across.translations import WordPair
+from semalign_neo.encoders.choice import LABSE_ACROSS
 from semalign_neo.encoders.labse import LABSE
 from semalign_neo.encoders.models import MULTILINGUAL
 from semalign_neo.lexicon import Lexicon
@@ -27,6 +35,7 @@ TERMS = 2_000  # of each language
 HIDDEN = 0.1  # the share of terms whose counterpart is taken away, so that "none of these" is right
 WRONG_TRANSLATIONS = 0.15  # the share of made-up translations that name a relative of the counterpart
 UNKNOWN_LANGUAGE = "und"
+SPECIALIST, SPECIALIST_WEIGHT = "specialist", 3  # they are few, and most like what users bring
 HIDDEN_UNITS, PASSES, PENALTY = 24, 6, 5.0
 
 
@@ -46,6 +55,12 @@ def main() -> None:
         encoders = encoders_without(language, options.encoder, options.cache)
         index = WordIndex(wordnet, encoders, options.cache)
         examples[language] = list(examples_of(linked_wordnet(language, options.data, wordnet), index))
+    index = WordIndex(wordnet, LABSE_ACROSS if options.encoder == LABSE else encoders, options.cache)
+    examples[SPECIALIST] = [
+        example
+        for linked in specialist_glossaries(wordnet)
+        for example in ranked(linked, linked.lexicon(linked.senses), [], index, Random(0), hidden=0)
+    ]
     write_rankers(ranker_name(encoders), options.cache, examples, fit)
 
 
@@ -54,7 +69,8 @@ def write_rankers(
 ) -> None:
     """The one to ship, and one without each language."""
     for left_out in (*WORDNETS, None):
-        ranker = fit([example for each in WORDNETS if each != left_out for example in examples[each]])
+        chosen = [example for each in WORDNETS if each != left_out for example in examples[each]]
+        ranker = fit(chosen + SPECIALIST_WEIGHT * examples[SPECIALIST])
         file = cache / f"{name}-without-{left_out}.json" if left_out else RANKERS / f"{name}.json"
         file.write_bytes(msgspec.json.encode(ranker).replace(b'],"', b'],\n"') + b"\n")
 
@@ -66,14 +82,25 @@ def left_out_ranker(name: str, cache: Path, language: str) -> Ranker:
 def examples_of(linked: LinkedWordnet, index: WordIndex) -> Iterator[Example]:
     random = Random(0)
     for lexicon, word_list in kinds_of_dictionary(linked, index, random):
-        reader, ids = TermReader(lexicon, index, word_list), lexicon.column("id")
-        for term, pool in pools(reader, reader.read(np.arange(len(lexicon)))):
-            rows, right = np.fromiter(pool, int), linked.exact[ids[term.row]]
-            if random.random() < HIDDEN:
-                rows = rows[~np.isin(rows, right)]
-            if len(rows):
-                features = {name: np.float32(values) for name, values in evidence(index, term, rows).items()}
-                yield Example(features, np.isin(rows, right))
+        yield from ranked(linked, lexicon, word_list, index, random, HIDDEN)
+
+
+def ranked(
+    linked: LinkedWordnet,
+    lexicon: Lexicon,
+    word_list: list[WordPair],
+    index: WordIndex,
+    random: Random,
+    hidden: float,
+) -> Iterator[Example]:
+    reader, ids = TermReader(lexicon, index, word_list), lexicon.column("id")
+    for term, pool in pools(reader, reader.read(np.arange(len(lexicon)))):
+        rows, right = np.fromiter(pool, int), linked.exact[ids[term.row]]
+        if random.random() < hidden:
+            rows = rows[~np.isin(rows, right)]
+        if len(rows):
+            features = {name: np.float32(values) for name, values in evidence(index, term, rows).items()}
+            yield Example(features, np.isin(rows, right))
 
 
 def kinds_of_dictionary(

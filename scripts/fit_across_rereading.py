@@ -1,17 +1,26 @@
 """Refit how LaBSE's own cosines change the evidence. Run fit_across.py first, with the same cache."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
-from across_sets import WORDNETS, LinkedWordnet, arguments, encoders_without, linked_wordnet
+from across_sets import (
+    WORDNETS,
+    LinkedWordnet,
+    arguments,
+    encoders_without,
+    linked_wordnet,
+    specialist_glossaries,
+)
+from fit_across import SPECIALIST, Example, joined, left_out_ranker, write_rankers
 from fit_across import TERMS as RANKER_TERMS
-from fit_across import Example, joined, left_out_ranker, write_rankers
 from table_texts import read_lexicon
 
 from semalign_neo.alignment.across.index import WordIndex
 from semalign_neo.alignment.across.rereading import REREADING, rereading_features
-from semalign_neo.alignment.across.rounds import first_round, ranker_name
+from semalign_neo.alignment.across.rounds import first_round, ranker_name, shipped_ranker
 from semalign_neo.alignment.across.terms import TermReader
+from semalign_neo.encoders.choice import LABSE_ACROSS
 from semalign_neo.encoders.labse import LABSE
 from semalign_neo.similarity.ranking import Ranker, fit_ranker
 
@@ -25,16 +34,21 @@ def main() -> None:
         encoders = encoders_without(language, LABSE, options.cache)
         index = WordIndex(wordnet, encoders, options.cache)
         ranker = left_out_ranker(ranker_name(encoders), options.cache, language)
-        examples[language] = list(examples_of(linked_wordnet(language, options.data, wordnet), index, ranker))
+        linked = linked_wordnet(language, options.data, wordnet)
+        senses = linked.sample(RANKER_TERMS, for_fitting=True)
+        senses += linked.sample(RANKER_TERMS // 5, for_fitting=True, linked=False)
+        examples[language] = list(examples_of(replace(linked, senses=senses[::EVERY]), index, ranker))
+    index, ranker = WordIndex(wordnet, LABSE_ACROSS, options.cache), shipped_ranker(ranker_name(LABSE_ACROSS))
+    examples[SPECIALIST] = [
+        example for linked in specialist_glossaries(wordnet) for example in examples_of(linked, index, ranker)
+    ]
     write_rankers(REREADING, options.cache, examples, fit)
 
 
 def examples_of(linked: LinkedWordnet, index: WordIndex, ranker: Ranker) -> Iterator[Example]:
-    """The shortlists with the word list and without, by a ranker that has not seen the language."""
-    senses = linked.sample(RANKER_TERMS, for_fitting=True)
-    senses += linked.sample(RANKER_TERMS // 5, for_fitting=True, linked=False)
-    lexicon = linked.lexicon(senses[::EVERY])
-    for word_list in (linked.word_list, []):
+    """The shortlists with the word list, if there is one, and without."""
+    lexicon = linked.lexicon(linked.senses)
+    for word_list in (linked.word_list, []) if linked.word_list else ([],):
         table = first_round(TermReader(lexicon, index, word_list), ranker, np.arange(len(lexicon)))
         features = rereading_features(table, lexicon, index.lexicon, index.space)
         for row, term in enumerate(lexicon.column("id")):
@@ -44,7 +58,7 @@ def examples_of(linked: LinkedWordnet, index: WordIndex, ranker: Ranker) -> Iter
 
 
 def fit(examples: list[Example]) -> Ranker:
-    return fit_ranker(*joined(examples), hidden_units=0, passes=100, penalty=0.1)
+    return fit_ranker(*joined(examples), hidden_units=6, passes=20, penalty=3)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from across_sets import WORDNETS, arguments, encoders_without, linked_wordnet
+from across_sets import GLOSSARIES, WORDNETS, arguments, encoders_without, linked_wordnet
 from fit_across import left_out_ranker
 from table_texts import read_lexicon
 
@@ -29,8 +29,7 @@ from semalign_neo.records import RELATIONS, Resource
 from semalign_neo.runtime.arrays import Array, best_of_each
 from semalign_neo.similarity.ranking import Ranker
 
-GLOSSARIES = Path(__file__).parents[1] / "tests" / "fixtures" / "glossary"
-GLOSSARY_NAMES = ("fachbegriffe",)
+GLOSSARY_NAMES = ("fachbegriffe", "fachbegriffe-held-out")
 BANDS = (0, 0.1, 0.2, 0.3, 0.5, 0.7, 1)
 
 

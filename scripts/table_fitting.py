@@ -94,7 +94,8 @@ class Adam:
 
 def quantised(vectors: Array, highest: float) -> tuple[Array, Array]:
     """Whole numbers up to `highest`, and each row's step between them."""
-    steps = (np.abs(vectors).max(axis=1).clip(1e-9) / highest).astype(np.float32)
+    steps = np.abs(vectors).max(axis=1).clip(1e-4) / highest
+    steps = steps.astype(np.float16).astype(np.float32)  # fewer digits compress better
     return np.rint(vectors / steps[:, None]).astype(np.int8), steps
 
 

@@ -5,11 +5,12 @@ import pyarrow as pa
 
 from semalign_neo.alignment.across.space import Space
 from semalign_neo.lexicon import Lexicon
-from semalign_neo.runtime.arrays import Array
+from semalign_neo.runtime.arrays import Array, greatest_of_each
 from semalign_neo.similarity.neighbours import paired_cosines
 from semalign_neo.similarity.ranking import Ranker
 
 REREADING = "across-rereading"  # the name of the shipped ranker
+_KEPT = ("evidence", "meaning", "lemma_meaning", "translation", "cognate", "gloss_words")
 
 
 def reread(shortlists: pa.Table, terms: Lexicon, searched: Lexicon, space: Space, ranker: Ranker) -> pa.Table:
@@ -29,8 +30,14 @@ def rereading_features(
     for lexicon, end in ((terms, "term"), (searched, "sense")):
         rows, which = np.unique(shortlists[end].to_numpy(), return_inverse=True)
         sides += [space.encode(lexicon.described(rows)), which]
-    return {
-        "evidence": shortlists["evidence"].to_numpy(),
-        "table_meaning": shortlists["meaning"].to_numpy(),
-        "meaning": paired_cosines(*sides),
+    cosines, owners = paired_cosines(*sides), sides[1]
+    features = {name: shortlists[name].to_numpy() for name in _KEPT}
+    best_cosine, best_evidence = (
+        greatest_of_each(owners, values, len(sides[0]))[owners] for values in (cosines, features["evidence"])
+    )
+    return features | {
+        "table_meaning": features["meaning"],
+        "meaning": cosines,
+        "meaning_lag": best_cosine - cosines,
+        "best_evidence": best_evidence,
     }
