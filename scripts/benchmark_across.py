@@ -1,14 +1,13 @@
 """A first run across languages against encoding all of WordNet, and the peak memory of a large dictionary."""
 
 import argparse
-import resource
-import subprocess
-import sys
+import os
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
+from timing import timed
 
 import semalign_neo as sa
 from semalign_neo.encoders.choice import open_encoder
@@ -24,6 +23,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
     parser.add_argument("--large", action="store_true", help="also the 44,015 senses of the Estonian Wordnet")
     options = parser.parse_args()
+    os.environ["SEMALIGN_MEMORY"] = "4G"
     with tempfile.TemporaryDirectory() as folder, sa.connect(f"{folder}/db") as db:
         sa.import_resource(db, "wordnet")
         wordnet, encoder = load_lexicon(db, "wn"), open_encoder(MULTILINGUAL)
@@ -37,31 +37,21 @@ def main() -> None:
         def first_run(title: str, *arguments: str) -> None:
             sa.clear_cache(db)
             load_lexicon(db, "wn")  # an import leaves its snapshot
-            started = time.monotonic()
-            command = [
-                sys.executable,
-                "-m",
-                "semalign_neo",
-                "align",
-                *arguments,
-                "--db",
-                f"{folder}/db",
-                "--quiet",
-            ]
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-            seconds, peak = time.monotonic() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+            run = timed(db, "align", *arguments, "--verbose")
             print(
-                f"{title}: {seconds:.0f} s, {seconds / whole:.2f} of that; peak so far {peak / 2**20:.1f} GB"
+                f"{title}: {run.seconds:.0f} s, {run.seconds / whole:.2f} of that; "
+                f"{run.gigabytes:.1f} GB with the server",
+                flush=True,
             )
 
         sa.import_resource(
             db, "table", ROOT / "tests/fixtures/glossary/fachbegriffe.tsv", name="de", language="de"
         )
+        first_run("90 terms by default", "de", "wn")
         first_run("90 terms without LaBSE", "de", "wn", "--encoder", MULTILINGUAL)
         if options.large:
             sa.import_resource(db, "table", options.data / "across/et-estwn.tsv.xz", name="et", language="et")
             first_run("44,015 terms", "et", "wn")
-        first_run("90 terms by default", "de", "wn")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from semalign_neo.alignment.across.comparing import with_shortlists
 from semalign_neo.alignment.across.proposing import best
 from semalign_neo.alignment.across.space import Space
 from semalign_neo.alignment.across.translations import WordPair, pairs_in
-from semalign_neo.alignment.across.wording import split_compound, telling_words
+from semalign_neo.alignment.across.wording import as_written, split_compound, telling_words
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.encoder_choice import encoders_across
 from semalign_neo.alignment.features import structural
@@ -229,6 +229,9 @@ def test_words():
     assert len(set(cognate_spellings(["Philosophie", "filosofie", "философие"]))) == 1
     assert split_compound("arbeitszimmer", "de") == ["arbeit", "zimmer"]
     assert telling_words("Die Häuser der Stadt", "de") == ["haus", "stadt"]
+    assert telling_words("Gerät, das den Druck im Blut misst", "de")[:3] == ["gerät", "druck", "blut"]
+    written = [as_written(word, "de") for word in ("gläubiger", "kochen", "dampfbremsfolie")]
+    assert written == ["Gläubiger", "kochen", "Dampfbremsfolie"] and as_written("casa", "it") == "casa"
 
 
 def test_the_best_are_those_that_sorting_gives():

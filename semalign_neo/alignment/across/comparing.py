@@ -40,7 +40,7 @@ from semalign_neo.store.snapshots import load_lexicon
 from semalign_neo.tables.sources import TableLike, table_sources
 from semalign_neo.tables.word_list import read_word_pairs
 
-VERSION = 2  # raise it when the same inputs and ranker would give other shortlists
+VERSION = 3  # raise it when the same inputs and ranker would give other shortlists
 _LONGEST_LISTED = 3  # words, in one of several translations that share a cell
 
 

@@ -13,6 +13,7 @@ from semalign_neo.alignment.across.index import WordIndex
 from semalign_neo.alignment.across.languages import can_read
 from semalign_neo.alignment.across.translations import Translations, WordPair, translations_into
 from semalign_neo.alignment.across.wording import (
+    as_written,
     base_word,
     known_ends,
     plain_word,
@@ -113,7 +114,14 @@ class TermReader:
             [reads_lemmas, reads_lemmas, reads_glosses] * len(rows),
             [len(field) for wording in wordings for field in wording],
         )
-        word_vectors = space.encode(words, reads_lemmas or reads_glosses) * is_read[:, None]
+        spoken = self._ours.language, self._ours.language, self._ours.gloss_language
+        written = [
+            as_written(word, language)
+            for wording in wordings
+            for field, language in zip(wording, spoken, strict=True)
+            for word in field
+        ]
+        word_vectors = space.encode(written, reads_lemmas or reads_glosses) * is_read[:, None]
         spellings = cognate_spellings(words)
         gloss_vectors = space.encode(glosses, reads_glosses) * np.array(list(map(bool, glosses)))[:, None]
         vectors = space.encode(lexicon.described(rows)) if reads_lemmas else gloss_vectors

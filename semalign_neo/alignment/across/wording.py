@@ -12,6 +12,7 @@ from semalign_neo.text.words import dictionary_form, is_word, key
 WORD_BREAK = r"[^\pL\pN\pM]+"  # in Arrow's dialect
 _SHORTEST_PART, _LONGEST_WORD = 4, 50
 _COMPOUNDING = frozenset("da de et fi hu is lb nb nl nn sv".split())
+_CAPITALISING_NOUNS = frozenset(("de", "lb"))
 _LONGEST_FUNCTION_WORD = 4  # the public lists also hold longer words that tell, such as "government"
 
 
@@ -26,8 +27,22 @@ def function_words(language: str) -> frozenset[str]:
 def telling_words(text: str, language: str) -> list[str]:
     """Its content words in their dictionary forms, each once."""
     words = content_words(plain_word(re.sub("['’]", " ", text), language), language)
-    return list(
-        dict.fromkeys(base_word(word, language) for word in words if word not in function_words(language))
+    words = [word for word in words if word not in function_words(language)]
+    if language in _CAPITALISING_NOUNS:  # "Druck" is a noun, and "druck" a form of a verb
+        words = [
+            word.capitalize() if re.search(rf"\b{re.escape(word.capitalize())}\b", text) else word
+            for word in words
+        ]
+    return list(dict.fromkeys(base_word(word, language) for word in words))
+
+
+def as_written(plain: str, language: str) -> str:
+    """With the capitals of its nouns, without which an encoder does not know them. Most rare words are nouns."""
+    if language not in _CAPITALISING_NOUNS:
+        return plain
+    return " ".join(
+        word if is_word(word, language) and dictionary_form(word, language) == word else word.capitalize()
+        for word in plain.split()
     )
 
 
@@ -47,7 +62,10 @@ def split_compound(word: str, language: str) -> list[str]:
     for cut in sorted(cuts if language in _COMPOUNDING else (), key=lambda cut: abs(2 * cut - len(word))):
         for start in (word[:cut], word[:cut].removesuffix("s")):
             if is_word(start, language) and is_word(word[cut:], language):
-                return [base_word(start, language), word[cut:]]
+                return [
+                    base_word(start.capitalize() if language in _CAPITALISING_NOUNS else start, language),
+                    word[cut:],
+                ]
     return []
 
 
