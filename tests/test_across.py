@@ -229,6 +229,7 @@ def test_words():
     assert len(set(cognate_spellings(["Philosophie", "filosofie", "философие"]))) == 1
     assert split_compound("arbeitszimmer", "de") == ["arbeit", "zimmer"]
     assert telling_words("Die Häuser der Stadt", "de") == ["haus", "stadt"]
+    assert telling_words("Breite des Flusses am Fuß", "de")[1:] == ["fluss", "fuß"]
     assert telling_words("Gerät, das den Druck im Blut misst", "de")[:3] == ["gerät", "druck", "blut"]
     written = [as_written(word, "de") for word in ("gläubiger", "kochen", "dampfbremsfolie")]
     assert written == ["Gläubiger", "kochen", "Dampfbremsfolie"] and as_written("casa", "it") == "casa"

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pyarrow as pa
+from threadpoolctl import threadpool_limits
 
 from semalign_neo.alignment.across.evidence import evidence
 from semalign_neo.alignment.across.proposing import Pool, propose
@@ -103,7 +104,8 @@ def _shortlists(
     title: str,
 ) -> pa.Table:
     parts = []
-    with progress(title, len(rows), "senses") as advance, quiet():
+    # Proposing and ranking have a core each, which the idle threads of BLAS would take by spinning.
+    with progress(title, len(rows), "senses") as advance, quiet(), threadpool_limits(1, "blas"):
         for first in range(0, len(rows), _READ):
             read = reader.read(rows[first : first + _READ])
             terms = list(filter(is_wanted, read))

@@ -21,6 +21,7 @@ from semalign_neo.alignment.across.wording import (
     split_compound,
     telling_words,
 )
+from semalign_neo.encoders.labse import LABSE
 from semalign_neo.lexicon import Lexicon, opening
 from semalign_neo.runtime.arrays import Array, unit_rows
 from semalign_neo.text.cognates import cognate_spellings
@@ -116,7 +117,7 @@ class TermReader:
         )
         spoken = self._ours.language, self._ours.language, self._ours.gloss_language
         written = [
-            as_written(word, language)
+            as_written(word, language) if encoders.encoder == LABSE else word
             for wording in wordings
             for field, language in zip(wording, spoken, strict=True)
             for word in field

@@ -37,7 +37,7 @@ def telling_words(text: str, language: str) -> list[str]:
 
 
 def as_written(plain: str, language: str) -> str:
-    """With the capitals of its nouns, without which an encoder does not know them. Most rare words are nouns."""
+    """With the capitals of its nouns, without which LaBSE does not know them. Most rare words are nouns."""
     if language not in _CAPITALISING_NOUNS:
         return plain
     return " ".join(
@@ -53,7 +53,9 @@ def plain_word(form: str, language: str) -> str:
 
 
 def base_word(word: str, language: str) -> str:
-    return plain_word(dictionary_form(word, language), language)
+    base = dictionary_form(word, language)
+    # The lemmatizer's German is from before 1996, and word lists have "Fluss" for its "Fluß".
+    return plain_word(base.replace("ß", "ss") if "ss" in word and "ß" not in word else base, language)
 
 
 def split_compound(word: str, language: str) -> list[str]:
