@@ -1,5 +1,6 @@
 """A first run: the real WordNet against a small glossary of river words."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from semalign_neo.alignment.scoring import score
 from semalign_neo.errors import InputError
 from semalign_neo.importing.import_resource import import_resource
 from semalign_neo.ontologization.reference_wordnet import reference_wordnet
-from semalign_neo.runtime.progress import say
+from semalign_neo.runtime.progress import quiet, say
 from semalign_neo.store.database import Database
 from semalign_neo.store.links import links
 from semalign_neo.store.resources import stored
@@ -46,15 +47,16 @@ def demo(db: Database) -> Demo:
     import_resource(db, "table", GLOSSARY, name=NAME, language="en", version=NAME, licence="Apache-2.0")
     wordnet = reference_wordnet(db, [load_lexicon(db, NAME)])
     assert wordnet
-    outcomes = align(db, NAME, wordnet, attach=True).outcomes
 
-    say(f"Scoring “{WORD}” with SemAlign, through GDS.")
     comparison = Comparison.of(db, NAME, wordnet)
     ours, theirs = comparison.lexicons
     options = RunOptions(lemmas=[WORD], engine="gds")
     recipe = resolve(db, comparison, [Model(method_named("semalign"))], options)
-    with prepare(db, recipe, comparison, options) as prepared:
-        walked, *_ = score(db, recipe, prepared, options)
+    with prepare(db, recipe, comparison, options) as prepared, ThreadPoolExecutor(1) as beside:
+        say(f"Aligning the glossary, while GDS scores “{WORD}” with SemAlign.")
+        walking = beside.submit(quiet()(score), db, recipe, prepared, options)
+        outcomes = align(db, NAME, wordnet, attach=True).outcomes
+        walked, *_ = walking.result()
     scored = zip(walked.target.tolist(), walked.score.tolist(), strict=True)
     scores = [
         {"id": (sense := theirs.sense(row)).id, "gloss": sense.gloss, "score": value} for row, value in scored

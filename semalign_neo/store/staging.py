@@ -4,8 +4,9 @@ import tempfile
 import uuid
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import IO, Any
 
 import msgspec
@@ -27,6 +28,7 @@ LARGEST_SENSE = 4 * 2**20  # bytes
 LONGEST_NAME = 1_000  # of an id or lemma: Neo4j indexes at most 8 kB
 
 Word = tuple[str, str | None]  # a lemma and its part of speech
+Write = Callable[[], object]
 
 
 class Stage:
@@ -50,28 +52,26 @@ class Stage:
         return len(self._ids)
 
     def add(self, records: Iterable[Record]) -> None:
-        """Write the records, reading the next batch while the server takes the last."""
-        with tempfile.TemporaryFile() as spool, ThreadPoolExecutor(1) as writer:
-            last: Future[None] | None = None
-            for read, others in self._batches(records):
-                first, senses = len(self), self._new(read, others)
-                words = self._rank(senses)
-                relations = [
-                    (n, *each) for n, s in enumerate(senses, first) for each in dict.fromkeys(s.relations)
-                ]
-                self._relations_seen += len(relations)
-                spool.write(msgspec.json.encode(relations) + b"\n")
-                rows = [
-                    stored_fields(sense) | ({"_position": sense.position} if sense.row else {})
-                    for sense in senses
-                ]
-                if last:
-                    last.result()
-                last = writer.submit(self._write, senses, rows, words, others)
-            if last:
-                last.result()
+        with tempfile.TemporaryFile() as spool:
+            _in_turn(self._sense_writes(records, spool))
             spool.seek(0)
-            self._write_relations(spool)
+            _in_turn(self._relation_writes(spool))
+
+    def _sense_writes(self, records: Iterable[Record], spool: IO[bytes]) -> Iterator[Write]:
+        """The senses' relations go into the `spool`, since their other ends may come later."""
+        for read, others in self._batches(records):
+            first, senses = len(self), self._new(read, others)
+            words = self._rank(senses)
+            relations = [
+                (n, *each) for n, s in enumerate(senses, first) for each in dict.fromkeys(s.relations)
+            ]
+            self._relations_seen += len(relations)
+            spool.write(msgspec.json.encode(relations) + b"\n")
+            rows = [
+                stored_fields(sense) | ({"_position": sense.position} if sense.row else {})
+                for sense in senses
+            ]
+            yield partial(self._write, senses, rows, words, others)
 
     def differs(self) -> bool:
         """Whether what is staged differs from what the resource now holds."""
@@ -199,7 +199,7 @@ class Stage:
         if forms := [each for each in others if isinstance(each, Form)]:
             self._run("forms", forms=[f"{each.pos or ''}\t{each.form}\t{each.lemma}" for each in forms])
 
-    def _write_relations(self, spool: IO[bytes]) -> None:
+    def _relation_writes(self, spool: IO[bytes]) -> Iterator[Write]:
         with progress("Writing relations", self._relations_seen, "relations") as advance:
             for line in spool:
                 relations = msgspec.json.decode(line)
@@ -209,10 +209,23 @@ class Stage:
                 self.relations += len(found)
                 for first in range(0, len(found), EDGE_BATCH):
                     starts, types, ends = zip(*found[first : first + EDGE_BATCH], strict=True)
-                    self._run(
+                    yield partial(
+                        self._run,
                         "relations",
                         starts=[self._nodes[number] for number in starts],
                         ends=[self._nodes[end] for end in ends],
                         types=types,
                     )
                 advance(len(relations))
+
+
+def _in_turn(writes: Iterable[Write]) -> None:
+    """Carry out one after another, each while the next is being made ready."""
+    with ThreadPoolExecutor(1) as writer:
+        last: Future[object] | None = None
+        for write in writes:
+            if last:
+                last.result()
+            last = writer.submit(write)
+        if last:
+            last.result()
