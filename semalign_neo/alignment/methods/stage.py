@@ -29,6 +29,7 @@ from semalign_neo.runtime.arrays import Array, positions
 
 PENALTY = 10.0
 SURE = 0.7  # the least probability of meaning the very same, for a link that is called exact
+CLEAR_DIRECTION = 2  # times as likely as the opposite, for a link that is called broader or narrower
 GRAPH_FEATURES = ("definitional", "ppr", "structural", "distance")
 GRAPH_INPUTS = (*GRAPH_FEATURES, *(f"{name}_margin" for name in GRAPH_FEATURES))
 ENCODED_INPUTS = ("encoded", "encoded_margin")
@@ -46,6 +47,7 @@ _RELATION_INPUTS = (*SIMILARITIES, "lower_margin", "lower_share", "assigned", *D
 _NAMED_RELATIONS = RELATIONS[: RELATIONS.index("related") + 1]  # what the relation model tells apart
 _TURNED = np.array([RELATIONS.index(INVERSE[name]) for name in _NAMED_RELATIONS])
 _EXACT, _CLOSE, _RELATED = map(RELATIONS.index, ("exact", "close", "related"))
+_DIRECTIONS = [RELATIONS.index("broader"), RELATIONS.index("narrower")]
 _READING_NAMES = {"table": "static table", "large": "large encoder"}
 
 
@@ -137,6 +139,9 @@ class Stage(Struct, frozen=True):
         relation = chances.argmax(axis=1)
         # Where a rival has the very same gloss, this pair is near at best.
         relation[(relation == _EXACT) & (signals["verbatim_rival"] > 0)] = _RELATED
+        if self.relation:
+            less, more = np.sort(chances[:, _DIRECTIONS], axis=1).T
+            relation[np.isin(relation, _DIRECTIONS) & (more < CLEAR_DIRECTION * less)] = _CLOSE
         is_sure = (confidence * chances[:, _EXACT] >= SURE) | (signals["characters"] > VERBATIM)
         return np.where((relation == _EXACT) & ~is_sure, _CLOSE, relation)
 
