@@ -99,7 +99,7 @@ def test_a_judged_link_says_so_everywhere_and_a_reviewer_outranks_it(db, align, 
 
     decide(db, "m1", "t3", "reject")
     decide(db, "m1", "t1", "accept")
-    align(judge, judge_model="large")
+    assert align(judge, judge_model="large").judging.changed == run.judging.changed - 2
     assert [(each.target_id, each.reviewed, each.judge) for each in sa.links(db, "mine", "theirs")] == [
         ("t1", True, None)
     ]

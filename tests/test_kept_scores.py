@@ -47,6 +47,7 @@ def test_nothing_is_scored_again_after_the_cache_and_the_reference_are_gone(db, 
     sa.remove(db, "wn")
     monkeypatch.delattr(table.FeatureTable, "compute")
     assert findings(db) == before
+    assert sa.explain(db, "ours:1", "theirs:a").concepts is None  # not those of some other graph
     assert sa.export_review(db, "ours", "theirs", tmp_path / "sheet.csv") > 0
     assert [each.name for each in sa.resources(db)] == ["ours", "theirs"]
 

@@ -26,7 +26,7 @@ from semalign_neo.runtime.progress import say
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
 from semalign_neo.store.links import links as stored_links
-from semalign_neo.store.resources import resources
+from semalign_neo.store.resources import resources, stored
 from semalign_neo.store.snapshots import load_lexicon
 
 
@@ -189,6 +189,11 @@ def _add_evidence(
         except StoreError:
             say("The shortest path is left out: this Neo4j has no recent Graph Data Science plugin.")
         walker = gds if gds and recipe and recipe.engine == "gds" else BatchEngine()
-        found.concepts = shared_concepts(db, walker, comparison, source, target)
+        if recipe and recipe.reference and recipe.reference not in stored(db):
+            say(
+                f"The shared concepts are left out: they were senses of {recipe.reference}, which has been removed."
+            )
+        else:
+            found.concepts = shared_concepts(db, walker, comparison, source, target)
         phi = recipe.fitted[0].parameters.get("phi") if recipe else None
         found.path = shortest_path(db, gds, comparison, source, target, phi) if gds else None

@@ -114,9 +114,8 @@ def _sureness(kept: KeptScores, pair: int) -> str:
             f"{verdict} by {run.recipe.fitted[0].name}: score {figure}{cut_off}. A score is no probability."
         )
     likelihood = next(words for least, words in LIKELIHOODS if value >= least)
-    what = {"exact": "the same sense", "narrower": "its parent"}.get(
-        RELATIONS[scored.relation[pair]], "a link"
-    )
+    what = "the same sense" if RELATIONS[scored.relation[pair]] == "exact" else "a link"
+    what = "its parent" if scored.stage[pair] == ATTACHED else what
     return f"{likelihood} {what}: confidence {figure}{cut_off}."
 
 

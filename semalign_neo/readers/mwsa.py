@@ -33,6 +33,16 @@ def read_mwsa(given: TableLike) -> list[GlossPair]:
 
 
 def _rows(table: TableSource) -> Iterable[list[str]]:
-    if isinstance(table, TableInMemory):
-        return table.rows
-    return (line.removesuffix("\n").split("\t") for line in table_lines(table))
+    """A table in memory that names its columns is read by those names."""
+    if not isinstance(table, TableInMemory):
+        return (line.removesuffix("\n").split("\t") for line in table_lines(table))
+    names, header = GlossPair._fields[:5], [name.strip().lower() for name in table.header]
+    if {"lemma", "source_gloss", "target_gloss"}.issubset(header):
+        return ([row[header.index(name)] if name in header else "" for name in names] for row in table.rows)
+    is_misplaced = any(name in names and names.index(name) != at for at, name in enumerate(header))
+    if table.rows and (is_misplaced or len(header) < 4):
+        raise InputError(
+            f"The columns of {table} cannot be told apart. Name them lemma, source_gloss and target_gloss, "
+            "and pos and relation if it has those."
+        )
+    return table.rows

@@ -50,6 +50,7 @@ def with_judged_pairs(
     linked = np.where(
         answered, eligible & (~is_searched | (places_within(terms, preference) == 0)), scored.linked
     )
+    hearing.report.changed += int(((linked != scored.linked) & _is_open(scored, rulings)).sum())
     return _settled(hearing, scored, answered, relation, probability, linked, eligible)
 
 
@@ -76,6 +77,7 @@ def with_judged_parents(
     )
     turned_down = (relation != _NO_ANSWER) & ~fits
     is_judged = fits | turned_down & ~linked  # a link must not name a judge that is against it
+    hearing.report.changed += int((linked != parents.linked).sum())
     parents = _settled(
         hearing, parents, is_judged, np.where(is_same, relation, _NARROWER), probability, linked, linked
     )
@@ -93,7 +95,7 @@ def _answers(
     hearing: Hearing, scored: ScoredPairs, asked: list[Asked], rulings: Rulings | None
 ) -> tuple[Array, Array]:
     """Each pair's relation and probability. What a reviewer has decided is not worth a new question."""
-    is_open = ~rulings.decide(scored.pairs) if rulings else np.ones(len(scored), bool)
+    is_open = _is_open(scored, rulings)
     doubt = scored.confidence * (1 - scored.confidence) * is_open
     questions = []
     for each in sorted(asked, key=lambda each: -doubt[each.places].max()):
@@ -111,6 +113,10 @@ def _answers(
     return relation, probability
 
 
+def _is_open(scored: ScoredPairs, rulings: Rulings | None) -> Array:
+    return ~rulings.decide(scored.pairs) if rulings else np.ones(len(scored), bool)
+
+
 def _preference(scored: ScoredPairs, relation: Array, probability: Array) -> Array:
     """Among a term's candidates, one that probably means the same comes before any other."""
     is_same = np.isin(relation, (_EXACT, _CLOSE)) & (probability > 0.5)
@@ -126,7 +132,6 @@ def _settled(
     linked: Array,
     eligible: Array,
 ) -> ScoredPairs:
-    hearing.report.changed += int((linked != scored.linked).sum())
     before = scored.signals.get(BEFORE_JUDGE, np.full(len(scored), np.nan, np.float32))
     return replace(
         scored,
