@@ -10,7 +10,6 @@ import semalign_neo as sa
 from semalign_neo.alignment.gloss_pairs import gloss_table
 from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.model_file import Model
-from semalign_neo.encoders.models import MULTILINGUAL
 from semalign_neo.readers.mwsa import GlossPair
 from semalign_neo.records import INVERSE
 from semalign_neo.similarity.rivalry import sinkhorn
@@ -100,18 +99,6 @@ def test_a_gloss_that_covers_two_senses_is_broader_from_either_side(write):
     turned = sa.classify(write([[*row[:2], row[3], row[2]] for row in rows]), "en")
     assert "broader" in found and "narrower" not in found
     assert [INVERSE.get(each.relation, "none") for each in turned] == found
-
-
-def test_paraphrases_get_no_direction_by_chance():
-    glosses = [
-        ("Bank", "Unternehmen für Geldgeschäfte", "Kreditinstitut, das Geld verleiht"),
-        ("Bank", "Sitzgelegenheit für mehrere Personen", "langes Möbel zum Sitzen"),
-        ("Maus", "Eingabegerät für Computer", "Gerät zum Bewegen des Zeigers"),
-        ("Maus", "kleines Nagetier", "graues Tier mit langem Schwanz"),
-    ]
-    rows = [[word, "", one, other] for word, one, _ in glosses for same, _, other in glosses if same == word]
-    found = [each.relation for each in sa.classify(rows, "de", encoder=MULTILINGUAL)]
-    assert (found[0], found[4]) == ("exact", "exact")
 
 
 def test_records_are_read_by_the_names_of_their_columns():

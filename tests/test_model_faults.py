@@ -11,6 +11,7 @@ from semalign_neo.alignment.methods.joint import Gloss
 from semalign_neo.alignment.methods.shipped import shipped
 from semalign_neo.alignment.methods.stage import Stage
 from semalign_neo.alignment.model_file import Model, load_model, save_model
+from semalign_neo.encoders.models import MULTILINGUAL
 
 WORDS = {
     "Bank": ("Möbel zum Sitzen", "Institut für Geld"),
@@ -76,3 +77,18 @@ def test_a_model_of_format_1_becomes_one_stage(tmp_path):
     assert isinstance(method, Gloss) and method.stages == [Stage("characters", **weights)]
     pairs.write_text("Ruder\tnoun\teine Stange\teine Stange\nRuder\tnoun\teine Stange\tKopf\n")
     assert [row.relation for row in sa.classify(pairs, "de", model=model)] == ["exact", "none"]
+
+
+def test_paraphrases_get_no_direction_by_chance(db, tmp_path):
+    ours = [
+        ("a", "Bank", "Unternehmen für Geldgeschäfte"),
+        ("b", "Bank", "Sitzgelegenheit für mehrere Personen"),
+    ]
+    theirs = [("a", "Bank", "Kreditinstitut, das Geld verleiht"), ("b", "Bank", "langes Möbel zum Sitzen")]
+    import_rows(db, tmp_path, "ours", *ours, language="de")
+    import_rows(db, tmp_path, "theirs", *theirs, language="de")
+    sa.align(db, "ours", "theirs", encoder=MULTILINGUAL)
+    assert [(*link.pair, link.relation) for link in sa.links(db, "ours", "theirs")] == [
+        ("a", "a", "close"),
+        ("b", "b", "close"),
+    ]

@@ -64,7 +64,9 @@ class Gloss(Method):
             places = stage.settles(table, confidence)
             own = stage.signals(table.only(places))
             confidence[places] = stage.confidence(own)
-            relation[places] = stage.relations(own, confidence[places])
+            relation[places] = stage.relations(
+                own, confidence[places], must_choose=table.comparison.from_gloss_pairs
+            )
             settled_by[places] = stage.name
             for name, values in own.items():
                 signals.setdefault(name, np.full(len(table), np.nan, np.float32))[places] = values

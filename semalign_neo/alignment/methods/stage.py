@@ -133,13 +133,14 @@ class Stage(Struct, frozen=True):
             confidence = np.minimum(confidence, ceiling)
         return np.asarray(confidence)
 
-    def relations(self, signals: Columns, confidence: Array) -> Array:
+    def relations(self, signals: Columns, confidence: Array, *, must_choose: bool = False) -> Array:
+        """The MWSA task has no `close`, so there the likelier direction is named however slight its lead."""
         odds = linear.log_odds(self.relation, signals) if self.relation else np.empty((len(confidence), 0))
         chances = softmax(np.column_stack([np.zeros(len(confidence)), odds]), axis=1)
         relation = chances.argmax(axis=1)
         # Where a rival has the very same gloss, this pair is near at best.
         relation[(relation == _EXACT) & (signals["verbatim_rival"] > 0)] = _RELATED
-        if self.relation:
+        if self.relation and not must_choose:
             less, more = np.sort(chances[:, _DIRECTIONS], axis=1).T
             relation[np.isin(relation, _DIRECTIONS) & (more < CLEAR_DIRECTION * less)] = _CLOSE
         is_sure = (confidence * chances[:, _EXACT] >= SURE) | (signals["characters"] > VERBATIM)
