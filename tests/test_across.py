@@ -21,7 +21,7 @@ from semalign_neo.alignment.features import structural
 from semalign_neo.alignment.features.table import FeatureTable
 from semalign_neo.alignment.methods.across import Across
 from semalign_neo.alignment.scored_pairs import ScoredPairs
-from semalign_neo.decisions.selection import NO_PAIRS, Pairs
+from semalign_neo.decisions.selection import NO_PAIRS, Pairs, Rulings
 from semalign_neo.encoders.choice import LABSE_ACROSS, MULTILINGUAL_ACROSS, Encoders, fetch_encoders
 from semalign_neo.encoders.labse import LABSE, REPOSITORY, REVISION, Labse
 from semalign_neo.encoders.models import MULTILINGUAL
@@ -118,6 +118,22 @@ def test_labse_and_its_table_share_a_space(wordnet):
     assert {id: link[0] for id, link in found.items()} == {
         id: row_with(wordnet, words) for id, words in ENGLISH.items()
     }
+
+
+def test_terms_in_capitals_are_read_as_they_are_usually_written(wordnet):
+    loud = [sa.Sense(each.id, each.gloss, [each.lemmas[0].upper()]) for each in german() if each.id != "kran"]
+    usual = [each for each in german() if each.id != "kran"]
+    one, other = (compared(senses, wordnet).shortlists.signals["meaning"] for senses in (loud, usual))
+    assert one.tolist() == other.tolist()
+
+
+def test_a_rejected_link_makes_way_for_the_next_candidate():
+    pairs = Pairs(np.array([0, 0, 0, 1, 1, 2, 2]), np.array([5, 6, 7, 5, 6, 5, 6]))
+    strength = np.array([0.4, 0.2, 0.3, 0.5, 0, 0.6, 0.3])
+    linked = np.array([1, 0, 0, 1, 0, 1, 0], bool)
+    rulings = Rulings(refused=pairs.take(np.array([0, 3])))
+    standing = rulings.one_a_term(pairs, linked, strength, False) & ~rulings.forbid(pairs)
+    assert np.flatnonzero(standing).tolist() == [2, 5]
 
 
 def test_neither_language_need_be_english():

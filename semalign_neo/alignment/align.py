@@ -144,8 +144,8 @@ def carry_out(
         turned = recipe.search.looked_up == target
         scored = with_judged_pairs(hearing, comparison, scored, run["threshold"], turned, rulings)
     if comparison.shortlists:
-        has_room = rulings.leave_room(scored.pairs, comparison.shortlists.turned)
-        scored = replace(scored, linked=scored.linked & has_room)
+        strength, turned = scored.strength * scored.eligible, comparison.shortlists.turned
+        scored = replace(scored, linked=rulings.one_a_term(scored.pairs, scored.linked, strength, turned))
     if options.attach:
         linked = Scope.of(db, scored, searcher).linked_sources(scored, options.cardinality, rulings)
         scored = searcher.with_parents(scored, linked, rulings)

@@ -9,7 +9,7 @@ import numpy as np
 from semalign_neo.decisions.cardinality import constrain, limits
 from semalign_neo.decisions.standing import senses_used_up, subjects_of
 from semalign_neo.records import ACCEPT, Decision
-from semalign_neo.runtime.arrays import Array, pack, positions
+from semalign_neo.runtime.arrays import Array, best_of_each, pack, positions
 
 Numbers = Callable[[list[str]], Array]  # the number of each id, or -1, as `Lexicon.rows` gives
 
@@ -67,12 +67,16 @@ class Rulings:
     def decide(self, pairs: Pairs) -> Array:
         return pairs.among(self.accepted) | self.forbid(pairs)
 
-    def leave_room(self, pairs: Pairs, turned: bool) -> Array:
-        """Across languages a term has one link, so one that a reviewer accepted leaves no room for another.
+    def one_a_term(self, pairs: Pairs, linked: Array, strength: Array, turned: bool) -> Array:
+        """Across languages a term has one link: an accepted one, or else the strongest that is not forbidden.
 
-        The terms are the source's senses or, if `turned`, the target's.
+        The terms are the source's senses or, if `turned`, the target's. A pair of no `strength` is never linked.
         """
-        return ~pairs.touching(self.used_up, by_source=not turned, by_target=turned) | self.decide(pairs)
+        terms, forbidden, linked = pairs[turned], self.forbid(pairs), linked.copy()
+        heirs = np.flatnonzero(np.isin(terms, terms[linked & forbidden]) & ~forbidden & (strength > 0))
+        linked[heirs[best_of_each(terms[heirs], strength[heirs])]] = True
+        is_answered = pairs.touching(self.used_up, by_source=not turned, by_target=turned)
+        return np.asarray(linked & (~is_answered | self.decide(pairs)))
 
     def overrule(self, pairs: Pairs, cardinality: str) -> Array:
         """No method may link the pair: it is decided, or an accepted link has used up one of its senses."""

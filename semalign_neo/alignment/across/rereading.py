@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from semalign_neo.alignment.across.space import Space
+from semalign_neo.alignment.across.terms import descriptions
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.runtime.arrays import Array, greatest_of_each
 from semalign_neo.similarity.neighbours import paired_cosines
@@ -29,7 +30,7 @@ def rereading_features(
     sides: list[Array] = []
     for lexicon, end in ((terms, "term"), (searched, "sense")):
         rows, which = np.unique(shortlists[end].to_numpy(), return_inverse=True)
-        sides += [space.encode(lexicon.described(rows)), which]
+        sides += [space.encode(descriptions(lexicon, rows)), which]
     cosines, owners = paired_cosines(*sides), sides[1]
     features = {name: shortlists[name].to_numpy() for name in _KEPT}
     best_cosine, best_evidence = (

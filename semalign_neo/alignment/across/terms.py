@@ -1,7 +1,7 @@
 """The senses to be answered, each as words that can be held against the searched resource's."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -64,6 +64,20 @@ class _Wording(NamedTuple):
     gloss: list[str]
 
 
+def descriptions(lexicon: Lexicon, rows: Array) -> list[str]:
+    """What an encoder reads of each sense. It knows few words in capitals, as some glossaries write them all."""
+    texts, language = lexicon.described(rows), lexicon.resource.language
+    if _share_of_lemmas(lexicon, str.isupper) < 0.5:
+        return texts
+    halves = (text.partition(": ") for text in texts)
+    return [f"{as_written(plain_word(lemmas, language), language)}: {gloss}" for lemmas, _, gloss in halves]
+
+
+def _share_of_lemmas(lexicon: Lexicon, has_it: Callable[[str], bool]) -> float:
+    sample = lexicon.column("lemmas", np.arange(0, len(lexicon), 1 + len(lexicon) // _NAMES_SAMPLE))
+    return float(np.mean([has_it(lemma) for lemmas in sample for lemma in lemmas[:1]] or 0))
+
+
 class TermReader:
     def __init__(self, lexicon: Lexicon, index: WordIndex, word_pairs: Iterable[WordPair]) -> None:
         self.lexicon, self.index = lexicon, index
@@ -71,9 +85,7 @@ class TermReader:
         self._listed = Translations(index, self._ours.language, word_pairs)
         self.learn(())
         self._own = translations_into(lexicon, self._theirs.language)
-        sample = lexicon.column("lemmas", np.arange(0, len(lexicon), 1 + len(lexicon) // _NAMES_SAMPLE))
-        capitals = np.mean([lemma[:1].isupper() for lemmas in sample for lemma in lemmas[:1]] or 0)
-        self._capitals_tell = bool(0 < capitals < 0.3)
+        self._capitals_tell = 0 < _share_of_lemmas(lexicon, lambda lemma: lemma[:1].isupper()) < 0.3
 
     def learn(self, word_pairs: Iterable[WordPair]) -> None:
         """They translate no lemma, or a word's other senses would be drawn to the one that is linked."""
@@ -125,7 +137,7 @@ class TermReader:
         word_vectors = space.encode(written, reads_lemmas or reads_glosses) * is_read[:, None]
         spellings = cognate_spellings(words)
         gloss_vectors = space.encode(glosses, reads_glosses) * np.array(list(map(bool, glosses)))[:, None]
-        vectors = space.encode(lexicon.described(rows)) if reads_lemmas else gloss_vectors
+        vectors = space.encode(descriptions(lexicon, rows)) if reads_lemmas else gloss_vectors
         capitals = ["".join(forms)[:1].isupper() for forms in lexicon.column("lemmas", rows)]
         terms, first = [], 0
         for place, (row, wording) in enumerate(zip(rows.tolist(), wordings, strict=True)):
