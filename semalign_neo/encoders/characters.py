@@ -6,7 +6,7 @@ import numba
 import numpy as np
 
 from semalign_neo.encoders.text_encoder import Advance
-from semalign_neo.runtime.arrays import Array
+from semalign_neo.runtime.arrays import Array, unit_rows
 
 _WIDTH = 256
 _LETTERS = 4
@@ -26,7 +26,7 @@ class CharacterEncoder:
         vectors = _hashed(codes, np.cumsum([0, *map(len, padded)]))
         if advance:
             advance(len(texts))
-        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9))
+        return unit_rows(vectors)
 
 
 @numba.njit(cache=True, nogil=True)

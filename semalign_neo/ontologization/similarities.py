@@ -17,7 +17,7 @@ from semalign_neo.ontologization.mentions import Mentions
 from semalign_neo.ontologization.network import monosemous_network, network
 from semalign_neo.ontologization.vector_file import VectorFile
 from semalign_neo.ontologization.vocabulary import Vocabulary
-from semalign_neo.runtime.arrays import Array, ranges
+from semalign_neo.runtime.arrays import Array, ranges, unit_rows
 from semalign_neo.runtime.files import spool
 from semalign_neo.runtime.progress import progress
 from semalign_neo.similarity.signatures import Walks, compare
@@ -53,7 +53,8 @@ def encoder_similarity(
             sums = csr_array(
                 (np.ones(len(owners), np.float32), (owners, columns)), shape=(len(rows), len(levels))
             )
-            blended.add(_unit(_unit(own.levels(own_place[rows])[0]) + _unit(sums @ levels)))
+            described = own.levels(own_place[rows])[0].astype(np.float32)
+            blended.add(unit_rows(unit_rows(described) + unit_rows(sums @ levels)))
         yield lambda glosses, senses: blended.cosines(blended_place[glosses], blended_place[senses])
 
 
@@ -79,12 +80,6 @@ def _senses_in_a_choice(size: int, inventory: Inventory, blocks: Iterable[Mentio
 def _in_blocks(chosen: Array) -> Iterator[Array]:
     rows = np.flatnonzero(chosen)
     return (rows[first : first + _BLOCK] for first in range(0, len(rows), _BLOCK))
-
-
-def _unit(vectors: Array) -> Array:
-    """A row of zeros stays one."""
-    vectors = np.asarray(vectors, np.float32)
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9))
 
 
 def character_similarity(lexicon: Lexicon) -> Similarity:

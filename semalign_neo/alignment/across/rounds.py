@@ -21,6 +21,7 @@ from semalign_neo.encoders.choice import Encoders
 from semalign_neo.encoders.labse import LABSE
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.runtime.progress import progress, quiet
+from semalign_neo.runtime.workers import in_order
 from semalign_neo.similarity.ranking import Ranker, shares
 
 RANKERS = Path(__file__).parents[1] / "models"
@@ -47,8 +48,8 @@ SCHEMA = pa.schema(
 
 
 def ranker_name(encoders: Encoders) -> str:
-    """LaBSE's cosines have a scale of their own. Any other encoder's are taken for the multilingual one's."""
-    return "across-labse" if encoders.encoder == LABSE else "across"
+    """The cosines of LaBSE's table have a scale of their own. Any others are taken for the multilingual encoder's."""
+    return "across-labse" if encoders.encoder == LABSE and encoders.table else "across"
 
 
 @cache
@@ -89,10 +90,9 @@ def sure_links(shortlists: pa.Table, accepted: Pairs) -> dict[int, int]:
 def pools(reader: TermReader, terms: Sequence[Term]) -> Iterator[tuple[Term, Pool]]:
     """Proposing needs little of the interpreter, so it runs ahead while the caller ranks."""
     blocks = [terms[first : first + _SEARCHED] for first in range(0, len(terms), _SEARCHED)]
-    with ThreadPoolExecutor(1) as ahead:
-        yield from zip(
-            terms, chain.from_iterable(ahead.map(partial(propose, reader.index), blocks)), strict=True
-        )
+    with ThreadPoolExecutor(1) as beside:
+        proposed = in_order(partial(beside.submit, propose, reader.index), blocks, ahead=2)
+        yield from zip(terms, chain.from_iterable(proposed), strict=True)
 
 
 def _shortlists(
