@@ -27,8 +27,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and the commands that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-# These servers are too short-lived to repay Java's optimizing compiler.
-os.environ.setdefault("SEMALIGN_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+# These servers are too short-lived to repay Java's optimizing compiler, or its check of each class.
+os.environ.setdefault(
+    "SEMALIGN_JAVA_OPTIONS",
+    "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote",
+)
+# The idle threads of BLAS would spin on the other test process's core.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 def pytest_addoption(parser):

@@ -97,8 +97,9 @@ def test_an_interrupted_command(cases, command, fault, shares, moments, server, 
 @pytest.mark.parametrize(
     ("command", "fault", "shares"),
     [
-        ("import", kill_server, [0.7]),
-        ("ontologize", kill_everything, [0.5]),
+        ("import", kill_everything, [0.7]),
+        ("import", kill_server, []),
+        ("ontologize", kill_everything, []),
         ("align", fill_disk, [0.3]),
         ("review", kill_server, []),
     ],

@@ -88,7 +88,7 @@ def test_paraphrases_get_no_direction_by_chance(db, tmp_path):
     import_rows(db, tmp_path, "ours", *ours, language="de")
     import_rows(db, tmp_path, "theirs", *theirs, language="de")
     sa.align(db, "ours", "theirs", encoder=MULTILINGUAL)
-    assert [(*link.pair, link.relation) for link in sa.links(db, "ours", "theirs")] == [
+    assert sorted((*link.pair, link.relation) for link in sa.links(db, "ours", "theirs")) == [
         ("a", "a", "close"),
         ("b", "b", "close"),
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -91,7 +91,7 @@ def pools(reader: TermReader, terms: Sequence[Term]) -> Iterator[tuple[Term, Poo
     """Proposing needs little of the interpreter, so it runs ahead while the caller ranks."""
     blocks = [terms[first : first + _SEARCHED] for first in range(0, len(terms), _SEARCHED)]
     with ThreadPoolExecutor(1) as beside:
-        proposed = in_order(partial(beside.submit, propose, reader.index), blocks, ahead=2)
+        proposed = in_order(lambda block: beside.submit(propose, reader.index, block), blocks, ahead=2)
         yield from zip(terms, chain.from_iterable(proposed), strict=True)
 
 
