@@ -32,6 +32,8 @@ os.environ.setdefault(
     "SEMALIGN_JAVA_OPTIONS",
     "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote",
 )
+# The tests empty their database so often that Neo4j would keep planning each query again.
+os.environ.setdefault("SEMALIGN_NEO4J_SETTINGS", "dbms.cypher.min_replan_interval=1h")
 # The idle threads of BLAS would spin on the other test process's core.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 

@@ -97,9 +97,8 @@ def test_an_interrupted_command(cases, command, fault, shares, moments, server, 
 @pytest.mark.parametrize(
     ("command", "fault", "shares"),
     [
-        ("import", kill_everything, [0.7]),
-        ("import", kill_server, []),
-        ("ontologize", kill_everything, []),
+        ("import", kill_server, [0.7]),
+        ("ontologize", kill_everything, [0.5]),
         ("align", fill_disk, [0.3]),
         ("review", kill_server, []),
     ],

@@ -3,15 +3,16 @@
 import numpy as np
 import pytest
 
-from semalign_neo.encoders.devices import use_device
+from semalign_neo.encoders.devices import has_library, use_device
 from semalign_neo.encoders.encoder import Encoder
 from semalign_neo.encoders.models import ENGLISH, ENGLISH_ORIGINAL
 
-library = pytest.importorskip("sentence_transformers")
+pytestmark = pytest.mark.skipif(not has_library(), reason="needs sentence-transformers")
 TEXTS = ["a domestic dog", "a canine kept as a pet", "a place that lends money", ""]
 
 
 def test_a_models_own_pooling_layers_and_prompt_are_used(tmp_path):
+    import sentence_transformers as library  # it takes seconds, which the other process is spared
     from sentence_transformers.sentence_transformer.modules import Dense, Pooling
 
     transformer = library.SentenceTransformer(ENGLISH_ORIGINAL[0], device="cpu")[0]

@@ -96,6 +96,7 @@ def configure(folder: ServerFolder, browser: bool = False) -> Ports:
     shutil.copytree(jars_folder() / "plugins", folder.path / "plugins")
     with whole_file(folder.conf) as draft:
         lines = [f"{key}={value}\n" for key, value in settings.items()]
+        lines += [f"{own}\n" for own in os.environ.get("SEMALIGN_NEO4J_SETTINGS", "").split()]
         draft.write_text("# Rewritten at every start\n" + "".join(lines), encoding="utf-8")
     folder.conf.with_name("hosts").write_text(f"127.0.0.1 localhost {socket.gethostname()}\n", "utf-8")
     return Ports(bolt, http if browser else None)
