@@ -11,9 +11,8 @@ from msgspec.structs import force_setattr
 PartOfSpeech = Literal["noun", "verb", "adjective", "adverb"]
 PARTS_OF_SPEECH: tuple[str, ...] = get_args(PartOfSpeech)
 HYPERNYMS, HYPONYMS = ("hypernym", "instance_hypernym"), ("hyponym", "instance_hyponym")
-Relation = Literal[
-    "exact", "broader", "narrower", "related", "close"
-]  # close: linked, but not surely the same
+# A close link is one whose senses are not surely the same.
+Relation = Literal["exact", "broader", "narrower", "related", "close"]
 RELATIONS: tuple[str, ...] = get_args(Relation)
 INVERSE = {name: name for name in RELATIONS} | {"broader": "narrower", "narrower": "broader"}
 

@@ -71,7 +71,8 @@ class Transformer:
         for batch in self._batches(tokenized):
             ids = np.array([tokenized[text] for text in batch], np.int64)
             given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
-            given |= {} if self.embeddings is None else {"embeddings": self.embeddings[ids]}
+            if self.embeddings is not None:
+                given["embeddings"] = self.embeddings[ids]
             outputs = session.run(output, {name: given[name] for name in inputs})[0]
             for text, tokens in zip(batch, map(np.atleast_2d, outputs), strict=True):
                 vector = tokens[0] if self.first_token else tokens.mean(axis=0)

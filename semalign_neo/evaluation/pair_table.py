@@ -41,10 +41,8 @@ def write_pairs(path: Path, experiment: Experiment, outcomes: Mapping[str, Outco
     scored = np.flatnonzero(experiment.scored)
     numbers = {"group": experiment.gold.groups[scored], "fold": experiment.fold[scored] + 1}
     for outcome in outcomes.values():
-        for (
-            name,
-            values,
-        ) in outcome.pairs.signals.items():  # a later stage has its signals for some pairs only
+        # A later stage has its signals for some pairs only.
+        for name, values in outcome.pairs.signals.items():
             numbers[name] = np.where(np.isnan(values[scored]), numbers.get(name, np.nan), values[scored])
     for name, outcome in outcomes.items():
         numbers[f"{name}:{outcome.pairs.measure}"] = outcome.pairs.strength[scored]

@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from semalign_neo.alignment.across.space import Space
 from semalign_neo.alignment.across.terms import descriptions
+from semalign_neo.alignment.search.pairs import shortfall
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.runtime.arrays import Array, greatest_of_each
 from semalign_neo.similarity.neighbours import paired_cosines
@@ -33,12 +34,9 @@ def rereading_features(
         sides += [space.encode(descriptions(lexicon, rows)), which]
     cosines, owners = paired_cosines(*sides), sides[1]
     features = {name: shortlists[name].to_numpy() for name in _KEPT}
-    best_cosine, best_evidence = (
-        greatest_of_each(owners, values, len(sides[0]))[owners] for values in (cosines, features["evidence"])
-    )
     return features | {
         "table_meaning": features["meaning"],
         "meaning": cosines,
-        "meaning_lag": best_cosine - cosines,
-        "best_evidence": best_evidence,
+        "meaning_lag": shortfall(owners, cosines),
+        "best_evidence": greatest_of_each(owners, features["evidence"], len(sides[0]))[owners],
     }
