@@ -132,7 +132,7 @@ def test_a_rejected_link_makes_way_for_the_next_candidate():
     strength = np.array([0.4, 0.2, 0.3, 0.5, 0, 0.6, 0.3])
     linked = np.array([1, 0, 0, 1, 0, 1, 0], bool)
     rulings = Rulings(refused=pairs.take(np.array([0, 3])))
-    standing = rulings.one_a_term(pairs, linked, strength, False) & ~rulings.forbid(pairs)
+    standing = rulings.with_heirs(pairs, linked, strength, False) & ~rulings.forbid(pairs)
     assert np.flatnonzero(standing).tolist() == [2, 5]
 
 
@@ -257,6 +257,32 @@ def test_the_best_are_those_that_sorting_gives():
         values = generator.integers(-3, 200, size).astype(np.float32)
         order = np.argsort(-values, kind="stable")[:7]
         assert best(values, 7).tolist() == order[values[order] > 0].tolist()
+
+
+@pytest.mark.parametrize("names", [("de", "wn"), ("wn", "de")])
+def test_a_term_keeps_one_link_through_verdicts_and_their_withdrawal(db, tmp_path, names):
+    sa.import_resource(db, "wordnet", FIXTURES / "wordnet")
+    import_rows(db, tmp_path, "de", ("a", "Bank", "Ort"), language="de")
+
+    def align():
+        sa.align(db, *names, threshold=0.01, encoder="none", wordlist=[{"de": "Bank", "en": "bank"}])
+
+    def linked():
+        return [link.target_id for link in sa.links(db, "de", "wn")]
+
+    align()
+    (best,) = linked()
+    rejection = sa.decide(db, "de", "wn", "a", best, "reject")
+    align()
+    (second,) = linked()
+    sa.withdraw(db, "de", "wn", [rejection])
+    assert linked() == [best] != [second]
+
+    acceptance = sa.decide(db, "de", "wn", "a", second, "close")
+    assert linked() == [second]
+    align()
+    sa.withdraw(db, "de", "wn", [acceptance])
+    assert linked() == [best]
 
 
 def test_the_commands_work_across_languages(cli, db, tmp_path, wordnet, monkeypatch):

@@ -16,6 +16,7 @@ from semalign_neo.alignment.judging.options import checked_judge
 from semalign_neo.alignment.judging.stage import with_judged_pairs, with_judged_parents
 from semalign_neo.alignment.kept_scores import KeptScores
 from semalign_neo.alignment.methods import DEFAULT, CandidateChoice, MethodName, method_named
+from semalign_neo.alignment.methods.across import Across
 from semalign_neo.alignment.methods.joint import Gloss
 from semalign_neo.alignment.model_file import Model, load_model
 from semalign_neo.alignment.options import RunOptions
@@ -30,6 +31,7 @@ from semalign_neo.alignment.scored_pairs import ScoredPairs
 from semalign_neo.alignment.scoring import score
 from semalign_neo.alignment.searching import Searcher
 from semalign_neo.decisions import Cardinality
+from semalign_neo.decisions.cardinality import one_for_each_term
 from semalign_neo.decisions.selection import Pairs, Rulings
 from semalign_neo.encoders.devices import on_its_device
 from semalign_neo.engines import EngineChoice
@@ -143,11 +145,13 @@ def carry_out(
     if hearing:
         turned = recipe.search.looked_up == target
         scored = with_judged_pairs(hearing, comparison, scored, run["threshold"], turned, rulings)
-    if comparison.shortlists:
+    cardinality = options.cardinality
+    if comparison.shortlists and isinstance(model.method, Across):
         strength, turned = scored.strength * scored.eligible, comparison.shortlists.turned
-        scored = replace(scored, linked=rulings.one_a_term(scored.pairs, scored.linked, strength, turned))
+        scored = replace(scored, linked=rulings.with_heirs(scored.pairs, scored.linked, strength, turned))
+        cardinality = one_for_each_term(cardinality, turned)
     if options.attach:
-        linked = Scope.of(db, scored, searcher).linked_sources(scored, options.cardinality, rulings)
+        linked = Scope.of(db, scored, searcher).linked_sources(scored, cardinality, rulings)
         scored = searcher.with_parents(scored, linked, rulings)
         if hearing:
             may_link = options.cardinality == "many-to-many"
@@ -159,6 +163,7 @@ def carry_out(
     run |= {
         "id": uuid.uuid4().hex[:12],
         "cardinality": options.cardinality,
+        "method_cardinality": cardinality,  # which binds no reviewer
         "lemmas": options.lemmas,
         "sources": len(np.unique(scored.source)),
         "targets": len(np.unique(scored.target)),
@@ -188,7 +193,7 @@ def _publish(db: Database, run: dict[str, Any], scored: ScoredPairs, searcher: S
     before = {link.pair: link for link in links(db, source.name, target.name, touching=scope.keys)}
     in_force = decisions(db, source.name, target.name, stale=False)  # some may have come during the run
     rulings = Rulings.of(in_force, source.rows, target.rows)
-    proposed = scope.proposed(scored, run["cardinality"], rulings).links(source, target)
+    proposed = scope.proposed(scored, run["method_cardinality"], rulings).links(source, target)
     finished = run | {"finished": datetime.now(UTC).isoformat()}
     replace_links(db, finished, proposed, scope.pairs, parts_of(scored, source, target))
 

@@ -1,6 +1,6 @@
 """How many links a sense may have."""
 
-from typing import get_args
+from typing import cast, get_args
 
 import numpy as np
 
@@ -15,6 +15,12 @@ def limits(cardinality: str) -> tuple[bool, bool]:
     """Whether a source sense, and whether a target sense, may have only one link."""
     require_choice(cardinality, "a cardinality", CARDINALITIES)
     return cardinality.endswith("-one"), cardinality.startswith("one-")
+
+
+def one_for_each_term(cardinality: str, turned: bool) -> Cardinality:
+    """Stricter, so that each of the source's senses has one link at most or, if `turned`, each of the target's."""
+    sources, targets = cardinality.split("-to-")
+    return cast(Cardinality, f"one-to-{targets}" if turned else f"{sources}-to-one")
 
 
 def constrain(source: Array, target: Array, strength: Array, cardinality: str) -> Array:

@@ -67,16 +67,15 @@ class Rulings:
     def decide(self, pairs: Pairs) -> Array:
         return pairs.among(self.accepted) | self.forbid(pairs)
 
-    def one_a_term(self, pairs: Pairs, linked: Array, strength: Array, turned: bool) -> Array:
-        """Across languages a term has one link: an accepted one, or else the strongest that is not forbidden.
+    def with_heirs(self, pairs: Pairs, linked: Array, strength: Array, turned: bool) -> Array:
+        """`linked`, and for each term whose link is forbidden, its strongest pair that is not.
 
         The terms are the source's senses or, if `turned`, the target's. A pair of no `strength` is never linked.
         """
         terms, forbidden, linked = pairs[turned], self.forbid(pairs), linked.copy()
         heirs = np.flatnonzero(np.isin(terms, terms[linked & forbidden]) & ~forbidden & (strength > 0))
         linked[heirs[best_of_each(terms[heirs], strength[heirs])]] = True
-        is_answered = pairs.touching(self.used_up, by_source=not turned, by_target=turned)
-        return np.asarray(linked & (~is_answered | self.decide(pairs)))
+        return linked
 
     def overrule(self, pairs: Pairs, cardinality: str) -> Array:
         """No method may link the pair: it is decided, or an accepted link has used up one of its senses."""

@@ -12,11 +12,10 @@ from semalign_neo.decisions.selection import Pairs
 from semalign_neo.errors import InputError
 from semalign_neo.records import Decision, Link
 from semalign_neo.reviewing.senses import rows_of
-from semalign_neo.reviewing.verdicts import cardinality_of
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.store.database import Database
-from semalign_neo.store.links import links
-from semalign_neo.store.overruling import UNLIMITED, edges_in_play
+from semalign_neo.store.links import links, runs
+from semalign_neo.store.overruling import edges_in_play, is_limited
 from semalign_neo.store.stale_decisions import Renewal, renewals
 from semalign_neo.store.statements import read_statements, sense_keys
 
@@ -29,7 +28,7 @@ class Progress:
     def __init__(self, db: Database, kept: KeptScores) -> None:
         self.db, self.kept, self._lexicons = db, kept, (kept.source, kept.target)
         self.names = kept.source.name, kept.target.name
-        self._is_limited = cardinality_of(db, *self.names) != UNLIMITED
+        self._is_limited = is_limited(runs(db, *self.names))
         self._rows: tuple[dict[str | None, int], ...] = ({}, {})
         self._renewals: dict[str, Renewal] = {}
         self.by_source: dict[str | None, list[Decision]] = defaultdict(list)  # every statement

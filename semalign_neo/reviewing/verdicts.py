@@ -68,7 +68,9 @@ def two_lexicons(db: Database, source: str, target: str) -> tuple[Lexicon, Lexic
 
 def cardinality_of(db: Database, source: str, target: str) -> str:
     """That of the latest run."""
-    return next((cardinality_from(source, run) for run in runs(db, source, target)), UNLIMITED)
+    return next(
+        (cardinality_from(source, run, run["cardinality"]) for run in runs(db, source, target)), UNLIMITED
+    )
 
 
 def require_room(history: History, new: Sequence[Decision], cardinality: str) -> None:

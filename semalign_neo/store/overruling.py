@@ -58,8 +58,7 @@ def enforce(transaction: Transaction, source: str, target: str, keys: set[str] |
     if not keys:
         return
     runs = [row["run"] for row in transaction.run("links/runs", source=source, target=target)]
-    limited = any(run.get("cardinality", UNLIMITED) != UNLIMITED for run in runs)
-    edges, keys = edges_in_play(transaction.run, source, target, keys, limited)
+    edges, keys = edges_in_play(transaction.run, source, target, keys, is_limited(runs))
     proposed = [edge for edge in edges if not edge.link.reviewed]
     ends = {key for edge in proposed for key in (edge.start, edge.end)}
     decisions = list(read_history(transaction.run, source, target, keys | ends).standing.by_pair.values())
@@ -140,7 +139,7 @@ def _standing_edges(
     for place, edge in enumerate(edges):
         if not edge.link.attached:
             by_run[edge.properties.get("run")].append(place)
-    cardinalities = {run["id"]: cardinality_from(source, run) for run in runs}
+    cardinalities = {run["id"]: cardinality_from(source, run, _method_cardinality(run)) for run in runs}
     stands = np.zeros(len(edges), bool)
     for run_id, some in by_run.items():
         places, cardinality = np.array(some, np.int64), cardinalities.get(run_id, UNLIMITED)
@@ -157,7 +156,16 @@ def _standing_edges(
     return np.asarray(stands | attached & ~has_a_link & ~rulings.forbid(pairs))
 
 
-def cardinality_from(source: str, run: dict[str, Any]) -> str:
-    """A run's cardinality, turned to read from `source`."""
-    cardinality: str = run.get("cardinality", UNLIMITED)
+def is_limited(runs: list[dict[str, Any]]) -> bool:
+    """Whether one of their links can stand in the way of another."""
+    return any(_method_cardinality(run) != UNLIMITED for run in runs)
+
+
+def _method_cardinality(run: dict[str, Any]) -> str:
+    """The user's, or a stricter one that the method keeps to."""
+    return str(run.get("method_cardinality", run["cardinality"]))
+
+
+def cardinality_from(source: str, run: dict[str, Any], cardinality: str) -> str:
+    """A cardinality of this run, turned to read from `source`."""
     return cardinality if run["source"] == source else "-".join(reversed(cardinality.split("-")))
