@@ -28,22 +28,27 @@ def telling_words(text: str, language: str) -> list[str]:
     """Its content words in their dictionary forms, each once."""
     words = content_words(plain_word(re.sub("['’]", " ", text), language), language)
     words = [word for word in words if word not in function_words(language)]
-    if language in _CAPITALISING_NOUNS:  # "Druck" is a noun, and "druck" a form of a verb
-        words = [
-            word.capitalize() if re.search(rf"\b{re.escape(word.capitalize())}\b", text) else word
-            for word in words
-        ]
-    return list(dict.fromkeys(base_word(word, language) for word in words))
+    written = []
+    for word in words:
+        noun = _as_noun(word, language)
+        written.append(noun if noun != word and re.search(rf"\b{re.escape(noun)}\b", text) else word)
+    return list(dict.fromkeys(base_word(word, language) for word in written))
 
 
 def as_written(plain: str, language: str) -> str:
     """With the capitals of its nouns, without which LaBSE does not know them. Most rare words are nouns."""
-    if language not in _CAPITALISING_NOUNS:
-        return plain
-    return " ".join(
-        word if is_word(word, language) and dictionary_form(word, language) == word else word.capitalize()
-        for word in plain.split()
-    )
+
+    def with_capital(match: re.Match[str]) -> str:
+        word, noun = match[0], _as_noun(match[0], language)
+        is_right = noun == word or (is_word(word, language) and dictionary_form(word, language) == word)
+        return word if is_right else noun
+
+    return re.sub(r"\S+", with_capital, plain)
+
+
+def _as_noun(word: str, language: str) -> str:
+    """In German, "Druck" is a noun, and "druck" a form of a verb."""
+    return word.capitalize() if language in _CAPITALISING_NOUNS else word
 
 
 def plain_word(form: str, language: str) -> str:
@@ -64,10 +69,7 @@ def split_compound(word: str, language: str) -> list[str]:
     for cut in sorted(cuts if language in _COMPOUNDING else (), key=lambda cut: abs(2 * cut - len(word))):
         for start in (word[:cut], word[:cut].removesuffix("s")):
             if is_word(start, language) and is_word(word[cut:], language):
-                return [
-                    base_word(start.capitalize() if language in _CAPITALISING_NOUNS else start, language),
-                    word[cut:],
-                ]
+                return [base_word(_as_noun(start, language), language), word[cut:]]
     return []
 
 
