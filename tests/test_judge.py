@@ -5,7 +5,9 @@ import logging
 import threading
 from dataclasses import replace
 
+import pandas as pd
 import pytest
+import rdflib
 from chat_server import ChatServer, answers_to, completion, failure, question_in
 from hypothesis import given
 from hypothesis import strategies as st
@@ -94,6 +96,16 @@ def test_a_judged_link_says_so_everywhere_and_a_reviewer_outranks_it(db, align, 
     sa.export(db, "mine", "theirs", tmp_path / "links.sssom.tsv", format="sssom")
     exported = (tmp_path / "links.sssom.tsv").read_text(encoding="utf-8")
     assert "language model large" in exported and "ManualMappingCuration" not in exported
+    sa.export(db, "mine", "theirs", tmp_path / "links.ttl")
+    marked = """SELECT ?remark { ?a skos:narrowMatch ?b . [] rdfs:comment ?remark ;
+        owl:annotatedSource ?a ; owl:annotatedProperty skos:narrowMatch ; owl:annotatedTarget ?b }"""
+    ((remark,),) = rdflib.Graph().parse(tmp_path / "links.ttl").query(marked)
+    assert "language model large" in remark
+    sa.export(db, "mine", "theirs", tmp_path / "mine.xml", format="lmf")
+    assert (tmp_path / "mine.xml").read_text(encoding="utf-8").count(f"theirs:t3: {remark}") == 1
+    sa.export(db, "mine", "theirs", tmp_path / "table.tsv", format="table")
+    table = pd.read_csv(tmp_path / "table.tsv", sep="\t", index_col="id")
+    assert table["theirs_auto_remark"].dropna().to_dict() == {"m1": str(remark)}
     sa.export_review(db, "mine", "theirs", tmp_path / "sheet.tsv")
     assert "\tbroader, by the judge\t" in (tmp_path / "sheet.tsv").read_text(encoding="utf-8")
 
@@ -103,6 +115,11 @@ def test_a_judged_link_says_so_everywhere_and_a_reviewer_outranks_it(db, align, 
     assert [(each.target_id, each.reviewed, each.judge) for each in sa.links(db, "mine", "theirs")] == [
         ("t1", True, None)
     ]
+    sa.import_resource(db, "table", tmp_path / "table.tsv", name="mine", language="en")
+    align(None)
+    sa.export(db, "mine", "theirs", tmp_path / "again.tsv", format="table")
+    again = pd.read_csv(tmp_path / "again.tsv", sep="\t", index_col="id")
+    assert list(again) == list(table) and again["theirs_auto_remark"].isna().all()
 
 
 def test_a_run_reports_a_link_whose_relation_changed(align):

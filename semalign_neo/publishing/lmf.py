@@ -111,6 +111,7 @@ def _synset(synset: Synset, language: str | None) -> Iterator[str]:
         "members": " ".join(_members(synset).values()) or None,
         "lexicalized": None if sense.id else "false",
         "dc:relation": " ".join(synset.same_as) or None,
+        "dc:description": " ".join(synset.remarks) or None,
         "note": note(sense, synset.pos) if sense.id else None,
     }
     yield f"<Synset{_attributes(about)}>"

@@ -32,6 +32,7 @@ class Synset:
     ili: str = ""
     relations: dict[tuple[str, str], None] = field(default_factory=dict)  # type, and a synset's id
     same_as: list[str] = field(default_factory=list)  # the IRIs of senses of other resources
+    remarks: list[str] = field(default_factory=list)  # on its links
 
 
 class Synsets:
@@ -82,6 +83,8 @@ class Synsets:
             if not (mapping.link and mapping.source and mapping.target):
                 continue
             synset, relation = self.own[mapping.source.id], mapping.link.relation
+            if mapping.remark:
+                synset.remarks.append(f"Link to {mapping.target.iri}: {mapping.remark}")
             if relation == "exact":
                 synset.same_as.append(str(mapping.target.iri))
             if mapping.other.name not in wordnets:

@@ -12,7 +12,7 @@ from semalign_neo.store.workbooks import WORKBOOK_ENDINGS, stored_workbook
 from semalign_neo.tables.added_columns import add_columns
 from semalign_neo.tables.spreadsheets import Cell, unguarded, write_table
 
-_ADDED = ("id", "relation", "score", "confidence", "reviewed", "lemmas", "gloss", "iri")
+_ADDED = ("id", "relation", "score", "confidence", "reviewed", "lemmas", "gloss", "iri", "auto_remark")
 
 
 def write(path: Path, links: MappingSet, db: Database) -> None:
@@ -20,8 +20,11 @@ def write(path: Path, links: MappingSet, db: Database) -> None:
     rows = table_rows(db, links.source.name)
     own = list(dict.fromkeys(column for _, cells in rows for column in cells))
     added: list[str] = []
+    sizes: dict[str, int] = {}
+    remarked = {mapping.other.name for mapping in links.mappings if mapping.remark}
     for target in links.targets:
-        added += _link_columns(own, added, target.name)
+        columns = _link_columns(own, added, target.name, target.name in remarked)
+        added, sizes[target.name] = added + columns, len(columns)
     own = [column for column in own if column not in added]
     found = defaultdict(list)
     for mapping in sorted(links.mappings, key=strongest_first):
@@ -29,11 +32,10 @@ def write(path: Path, links: MappingSet, db: Database) -> None:
             found[mapping.source.id, mapping.other.name].append(_cells(mapping))
 
     def link_cells(senses: list[str]) -> list[Cell]:
-        return [
-            cell
-            for target in links.targets
-            for cell in _joined([link for sense in senses for link in found.get((sense, target.name), [])])
-        ]
+        cells: list[Cell] = []
+        for name, size in sizes.items():
+            cells += _joined([link for sense in senses for link in found.get((sense, name), [])])[:size]
+        return cells
 
     glosses = {column: 60.0 for column in added if column.endswith("_gloss")}
     workbook = stored_workbook(db, links.source.name) if path.suffix.lower() in WORKBOOK_ENDINGS else None
@@ -51,21 +53,22 @@ def write(path: Path, links: MappingSet, db: Database) -> None:
     write_table(path, [*own, *added], lines, widths=widths, wrapped=widths)
 
 
-def _link_columns(own: list[str], taken: list[str], target: str) -> list[str]:
+def _link_columns(own: list[str], taken: list[str], target: str, has_remarks: bool) -> list[str]:
     """An earlier export's link columns are replaced. A column of the user's is never replaced."""
     stems = (target if number == 1 else f"{target}_{number}" for number in count(1))
     choices = ([f"{stem}_{field}" for field in _ADDED] for stem in stems)
-    return next(
+    *usual, remark = next(
         names
         for names in choices
-        if (set(names) <= set(own) or set(names).isdisjoint(own)) and set(names).isdisjoint(taken)
+        if (set(names[:-1]) <= set(own) or set(names).isdisjoint(own)) and set(names).isdisjoint(taken)
     )
+    return [*usual, remark] if has_remarks or remark in own else usual
 
 
 def _cells(mapping: Mapping) -> list[Cell]:
     link, end = mapping.link, mapping.target
     if not link or not end:
-        return [None, "none", None, None, "yes", None, None, None]
+        return [None, "none", None, None, "yes", None, None, None, None]
     reviewed = "yes" if link.reviewed else "no"
     return [
         end.id,
@@ -76,6 +79,7 @@ def _cells(mapping: Mapping) -> list[Cell]:
         "; ".join(end.lemmas),
         end.gloss,
         str(end.iri),
+        mapping.remark,
     ]
 
 
