@@ -296,6 +296,11 @@ def test_the_commands_work_across_languages(cli, db, tmp_path, wordnet, monkeypa
     assert cli("align", "wn", "de", "--wordlist", words, "--json").json["method"] == "across"
     assert {link.source_id: link.target_id for link in sa.links(db, "de", "wn")} == right
     assert "Kran = crane (words.csv)" in cli("explain", "de:kran", f"wn:{right['kran']}").stdout
+    shares = {each.name: each.share for each in sa.explain(db, "de:kran", f"wn:{right['kran']}").signals}
+    assert next(iter(shares)) == "evidence" and shares["translation"] is None
+    kran = sa.scored_pairs(db, "de", "wn").query("source_id == 'kran'").confidence
+    odds = kran.max() / (1 - kran.astype(float).sum())
+    assert sum(filter(None, shares.values())) == pytest.approx(np.log(odds), abs=0.05)
     assert sa.align(db, "wn", "de", lemmas="Kranich").links == 1
     assert cli("export", "de", "wn", "--format", "skos", "--output", tmp_path / "out.ttl").status == 0
     assert '"Kranich"@de' in (tmp_path / "out.ttl").read_text(encoding="utf-8")

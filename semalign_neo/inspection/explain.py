@@ -164,14 +164,14 @@ def _add_scores(
     found.score, found.confidence = rounded(np.array([scored.score[pair], scored.confidence[pair]]))
     found.stage, found.origin, found.via = scored.stage[pair], scored.origin[pair], scored.via[pair]
     signals = kept.signals(db, np.array([pair]))
-    shares = method.shares(signals, found.stage)
+    shares = dict(method.shares(signals, found.stage))
     if shares and not np.isnan(signals.get(SHIFT, np.nan)):
         shares[SHIFT] = float(signals[SHIFT][0])
     # Where several stages share a run, each has signals of its own.
-    has_several = run.recipe.search.looked_up or run.recipe.search.attach or method.name == "across"
+    has_several = run.recipe.search.looked_up or run.recipe.search.attach
     found.signals = [
         Signal(name, rounded(signals[name])[0], shares.get(name))
-        for name in sorted(shares, key=lambda name: -abs(shares[name])) or signals
+        for name in sorted(shares, key=lambda name: -abs(shares[name] or 0)) or signals
         if shares or not (has_several or name == BEFORE_JUDGE) or not np.isnan(signals[name])
     ]
     found.runner_up = rival(scored.source, kept.target, scored.target)

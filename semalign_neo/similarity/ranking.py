@@ -33,6 +33,12 @@ class Ranker(msgspec.Struct, frozen=True):
             inputs, table[:, 2:], *(np.array(x, np.float32) for x in (self.biases, self.outputs))
         )[0]
 
+    def direct_terms(self, features: Mapping[str, Array]) -> dict[str, Array]:
+        """What each feature adds to the log-odds by its direct weight."""
+        table = np.array(list(self.features.values()), np.float32)
+        inputs = _standardised([features[name] for name in self.features], table[:, 0], table[:, 1])
+        return dict(zip(self.features, (inputs * table[:, 2]).T, strict=True))
+
     def probabilities(self, features: Mapping[str, Array], terms: Array) -> Array:
         """`terms` numbers each candidate's term. What a term's probabilities lack of 1 belongs to "none"."""
         return shares(self.log_odds(features), terms)

@@ -55,6 +55,13 @@ class Across(Method):
     def eligible(self, table: FeatureTable, prediction: Prediction) -> Array:
         return np.asarray(prediction.confidence > self.parameters["threshold"])
 
+    def shares(self, signals: Columns, stage: str | None) -> dict[str, float | None]:
+        """A signal with no weight of its own has no share, since it is part of `evidence`."""
+        if stage:  # the search for a parent scored the pair
+            return {}
+        terms, weights = self._ranker().direct_terms(signals), self.parameters["weights"]
+        return {name: float(terms[name][0]) if weights.get(name) else None for name in self.features}
+
     def fit(self, data: list[Labelled]) -> Self:
         """Where a term's counterpart is labelled, all its other candidates are wrong, labelled or not."""
         parts: list[Columns] = []

@@ -97,7 +97,7 @@ class Method:
         """A copy fitted to these labels. A method with nothing to fit returns itself."""
         return self
 
-    def shares(self, signals: Columns, stage: str | None) -> dict[str, float]:
+    def shares(self, signals: Columns, stage: str | None) -> Mapping[str, float | None]:
         """Each signal's part in the decision of the one pair in `signals`, where the method adds them up."""
         return {}
 
