@@ -243,13 +243,20 @@ def test_impossible_requests(evaluate, options, reason):
         evaluate(**options)
 
 
-def test_bad_labels_are_refused_before_any_work(db, evaluate, train, halves, tmp_path, monkeypatch):
+def test_bad_input_is_refused_before_any_work(
+    db, evaluate, train, halves, tmp_path, monkeypatch, run_cli, server
+):
     (tmp_path / "de.csv").write_text("id,lemma,gloss\nufer,Ufer,Land am Rand eines Flusses\n")
     sa.import_resource(db, "table", tmp_path / "de.csv", language="de")
     unknown, unlabelled = tmp_path / "unknown.tsv", tmp_path / "unlabelled.tsv"
     unknown.write_text("source_id\ttarget_id\trelation\nufer\tnothing\texact\n")
     unlabelled.write_text("source_id\ttarget_id\trelation\nufer\tnothing\tmaybe\n")
+    row = {"source_id": ROWS[0][0], "target_id": ROWS[0][1], "oracle": 1}
+    columns = [row, {"source_id": "nothing", "target_id": "nothing", "oracle": 1}]
+    model = train(columns=columns, settings={"features": ["oracle"]}).file
+    align = partial(sa.align, db, "wn", "wt")
     monkeypatch.delattr("semalign_neo.learning.labelled_table.prepare")
+    monkeypatch.delattr("semalign_neo.alignment.align.prepare")
     requests = {
         "name no sense of wn": partial(sa.evaluate, db, "de", "wn", unknown),
         "is not a label": partial(sa.train, db, "de", "wn", unlabelled, output=tmp_path / "model.json"),
@@ -260,10 +267,25 @@ def test_bad_labels_are_refused_before_any_work(db, evaluate, train, halves, tmp
         "leaves none to score": partial(evaluate, setup="tuned"),
         "no unsupervised set-up": partial(evaluate, methods=["logistic"], setup="unsupervised"),
         "must end in .xlsx": partial(evaluate, pairs_file=tmp_path / "pairs.doc"),
+        "absent.csv": partial(align, model=model, columns=tmp_path / "absent.csv"),
+        "has no column 'oracle'": partial(align, model=model, columns=GOLD),
+        "the oracle 'high'": partial(align, model=model, columns=[row | {"oracle": "high"}]),
+        "with another oracle": partial(align, model=model, columns=[row, row | {"oracle": 0}]),
+        "lists no candidate pair": partial(align, model=model, columns=columns[1:]),
+        "no feature 'oracle'": partial(align, model=model),
+        "must follow the @": partial(evaluate, features=["distance@far"]),
+        "absent.tsv": partial(sa.align, db, "de", "wn", wordlist=tmp_path / "absent.tsv"),
+        "no pair of words": partial(sa.align, db, "de", "wn", wordlist=[{"de": "Ufer", "en": ""}]),
+        "gives no confidence": partial(align, method="semalign", judge=dict),
+        "this method gives no": partial(evaluate, methods=["semalign"], judge=dict),
     }
     for reason, request in requests.items():
         with pytest.raises(sa.InputError, match=reason):
             request()
+    assert "No resource is named 'wx'" in run_cli("align", "wn", "wt", "wx", "--db", server.location).stderr
+    monkeypatch.setattr("semalign_neo.runtime.memory.BYTES_A_PAIR", 2**33)
+    with pytest.raises(sa.InputError, match="needs a memory limit"):
+        align()
     sa.remove(db, "de")
 
 

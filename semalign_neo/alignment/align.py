@@ -13,7 +13,7 @@ from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.judging import JudgeLike, Judging
 from semalign_neo.alignment.judging.asking import Hearing
 from semalign_neo.alignment.judging.options import checked_judge
-from semalign_neo.alignment.judging.stage import with_judged_pairs, with_judged_parents
+from semalign_neo.alignment.judging.stage import require_confidence, with_judged_pairs, with_judged_parents
 from semalign_neo.alignment.kept_scores import KeptScores
 from semalign_neo.alignment.methods import DEFAULT, CandidateChoice, MethodName, method_named
 from semalign_neo.alignment.methods.across import Across
@@ -28,7 +28,7 @@ from semalign_neo.alignment.refitting.verdicts import Verdicts, reviewed_words
 from semalign_neo.alignment.scope import Scope
 from semalign_neo.alignment.score_parts import parts_of
 from semalign_neo.alignment.scored_pairs import ScoredPairs
-from semalign_neo.alignment.scoring import score
+from semalign_neo.alignment.scoring import require_memory_to_score, score
 from semalign_neo.alignment.searching import Searcher
 from semalign_neo.decisions import Cardinality
 from semalign_neo.decisions.cardinality import one_for_each_term
@@ -135,6 +135,10 @@ def carry_out(
     can_learn = isinstance(model.method, Gloss) and not model.method.stages
     rulings = Rulings.of(decisions(db, source, target), comparison.source.rows, comparison.target.rows)
     recipe = resolve(db, comparison, [model], options)
+    if options.lemmas is None:
+        require_memory_to_score(len(comparison.candidates))
+    if hearing:
+        require_confidence(recipe.methods, searches=bool(recipe.search.looked_up))
     learns = options.learn and can_learn and len(reviewed_words(rulings, comparison.candidates))
     verdicts = Verdicts(rulings, _offered(db, source, target)) if learns else None
     with prepare(db, recipe, comparison, options) as comparison:

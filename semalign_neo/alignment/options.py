@@ -1,6 +1,7 @@
 """What a user may ask of a run, besides its method."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import get_args
 
 from semalign_neo.alignment.methods import CandidateChoice
@@ -8,7 +9,10 @@ from semalign_neo.decisions import Cardinality
 from semalign_neo.decisions.cardinality import limits
 from semalign_neo.engines import EngineChoice
 from semalign_neo.errors import require_choice
-from semalign_neo.tables.sources import TableLike, TableSource
+from semalign_neo.tables.sources import TableLike, TableSource, table_sources
+from semalign_neo.tables.word_list import read_word_pairs
+
+WordLists = list[tuple[TableSource, list[tuple[str, str]]]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,3 +35,7 @@ class RunOptions:
         require_choice(self.engine, "an engine", get_args(EngineChoice))
         if self.candidates is not None:
             require_choice(self.candidates, "a choice of candidates", get_args(CandidateChoice))
+
+    @cached_property
+    def word_lists(self) -> WordLists:
+        return [(table, read_word_pairs(table)) for table in table_sources(self.wordlist)]

@@ -5,10 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.features import FEATURES, Column
-from semalign_neo.alignment.features.table import FeatureTable
+from semalign_neo.alignment.features.table import Columns, FeatureTable
 from semalign_neo.alignment.listed_pairs import ID_COLUMNS, both_ways, likeliest_way
+from semalign_neo.decisions.selection import Pairs
 from semalign_neo.errors import InputError
+from semalign_neo.runtime.arrays import pack
 from semalign_neo.runtime.progress import say
 from semalign_neo.tables.rows import Row, read_rows
 from semalign_neo.tables.sources import TableSource
@@ -29,8 +32,13 @@ def column_names(origin: TableSource) -> list[str]:
     return names
 
 
-def add_columns(table: FeatureTable, origin: TableSource, features: Iterable[str]) -> None:
-    """Read those of the features that are not built in. A pair with no row or an empty cell has NaN."""
+def read_columns(
+    comparison: Comparison, origin: TableSource, features: Iterable[str]
+) -> tuple[Pairs, Columns]:
+    """The listed candidates, and their values of those features that are not built in. An empty cell is NaN.
+
+    Between languages, any two senses count as a candidate until the search has run.
+    """
     names = [name for name in features if Column.named(name).feature is None]
     if not names:
         raise InputError(
@@ -42,20 +50,32 @@ def add_columns(table: FeatureTable, origin: TableSource, features: Iterable[str
         raise InputError(f"{origin} has no column {absent[0]!r}. Its columns are {', '.join(file.header)}.")
     rows = list(file.rows)
     ids = ([row.fields[side] for row in rows] for side in ID_COLUMNS)
-    found = likeliest_way(table.comparison, both_ways(table.comparison, *ids))
-    pairs = table.candidates.find(found.source, found.target)
-    listed = np.flatnonzero(pairs >= 0)
-    if not (table.comparison.candidates.find(found.source, found.target) >= 0).any():
+    found = likeliest_way(comparison, both_ways(comparison, *ids))
+    awaits_search = comparison.is_across and not comparison.shortlists
+    is_candidate = awaits_search | (comparison.candidates.find(found.source, found.target) >= 0)
+    if not len(listed := np.flatnonzero(found.known & is_candidate)):
         raise InputError(
             f"{origin} lists no candidate pair of these resources. Check its source_id and target_id."
         )
-    say(f"{origin.name} has {len(np.unique(pairs[listed])):,} of the {len(table):,} pairs and their rivals.")
-    for name, column in table.missing(names).items():
+    pairs, columns = Pairs(found.source, found.target).take(listed), {}
+    _, first, pair_of_row = np.unique(pack(*pairs), return_index=True, return_inverse=True)
+    for name in names:
         values = np.array(_numbers(origin, name, rows, file.header.index(name)), np.float32)[listed]
-        column[pairs[listed]] = values
-        if not (same := np.isclose(column[pairs[listed]], values, equal_nan=True)).all():
+        columns[name] = values[first]
+        if not (same := np.isclose(columns[name][pair_of_row], values, equal_nan=True)).all():
             place = rows[listed[same.argmin()]].place
             raise InputError(f"{origin}, {place}: this pair comes again with another {name}. Keep one row.")
+    return pairs.take(first), columns
+
+
+def add_columns(table: FeatureTable, origin: TableSource, features: Iterable[str]) -> None:
+    """A pair with no row has NaN."""
+    pairs, columns = read_columns(table.comparison, origin, features)
+    places = table.candidates.find(*pairs)
+    in_table = places >= 0
+    say(f"{origin.name} has {in_table.sum():,} of the {len(table):,} pairs and their rivals.")
+    for name, column in table.missing(list(columns)).items():
+        column[places[in_table]] = columns[name][in_table]
         table.put(name, column)
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from semalign_neo.alignment.across.languages import differ_in_language, languages
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.encoder_choice import encoders_for_methods, encoders_for_search
-from semalign_neo.alignment.features import GRAPH_NEEDS, Need, needs_of
+from semalign_neo.alignment.features import GRAPH_NEEDS, Column, Need, needs_of
 from semalign_neo.alignment.features.readings import encoders_needed
 from semalign_neo.alignment.features.structural import has_landmarks
 from semalign_neo.alignment.methods import method_named
@@ -16,6 +16,7 @@ from semalign_neo.alignment.methods.base import Method
 from semalign_neo.alignment.methods.joint import Gloss
 from semalign_neo.alignment.model_file import Model
 from semalign_neo.alignment.options import RunOptions
+from semalign_neo.alignment.own_columns import read_columns
 from semalign_neo.alignment.search.hierarchy import has_hypernyms
 from semalign_neo.encoders.choice import Encoders
 from semalign_neo.engines import EngineName
@@ -30,7 +31,7 @@ from semalign_neo.runtime.progress import detail, duration
 from semalign_neo.store.database import Database
 from semalign_neo.store.projections import require_gds
 from semalign_neo.store.resources import resource, resources
-from semalign_neo.tables.sources import table_sources
+from semalign_neo.tables.sources import TableSource
 
 PATIENCE = 30  # seconds for which `auto` will wait for GDS
 _WORDNET = Resource("wn", senses=117_659, relations=364_543)  # its size, before it is imported
@@ -90,7 +91,7 @@ def resolve(
     pairs: Array | None = None,
 ) -> Recipe:
     """The recipe for scoring these pairs, or else those of the options' lemmas. With no database it walks no graph."""
-    if table_sources(options.wordlist) and not comparison.is_across:
+    if options.word_lists and not comparison.is_across:
         source, target = comparison.lexicons
         raise InputError(
             f"{source.name} and {target.name} are both in {language_name(source.resource.language)}, so "
@@ -100,6 +101,7 @@ def resolve(
     methods = [model.method.suited_to(comparison, encoders, options.fitting) for model in models]
     searches = [_search(db, comparison, model, options) if db else Search() for model in models]
     features = [column for method in methods for column in method.all_features]
+    _require_readable(comparison, features, columns)
     needs = needs_of(features) if db else set()
     reference = _reference(db, comparison) if db and "reference" in needs else None
     ontologized = [reference] if reference else []
@@ -132,6 +134,14 @@ def resolve(
         third=_third(db, comparison) if db and "third" in needs else None,
         columns=str(columns.path.absolute() if columns.path else columns) if columns else None,
     )
+
+
+def _require_readable(comparison: Comparison, features: list[str], columns: TableSource | None) -> None:
+    """Now, since preparing may take minutes."""
+    own = read_columns(comparison, columns, features)[1] if columns else {}
+    for name in features:
+        if name not in own:
+            Column.named(name).built_in()
 
 
 def _search(db: Database, comparison: Comparison, model: Model, options: RunOptions) -> Search:

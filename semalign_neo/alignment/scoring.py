@@ -26,12 +26,16 @@ from semalign_neo.store.resources import resource
 from semalign_neo.tables.sources import TableSource
 
 
+def require_memory_to_score(pairs: int) -> None:
+    require_memory(f"Scoring {pairs:,} pairs", pairs=pairs)
+
+
 def feature_table(
     recipe: Recipe, prepared: Comparison, pairs: Array | None = None, columns: TableSource | None = None
 ) -> FeatureTable:
     """The table of these pairs and their rivals, or of all pairs, with the features that every pair needs."""
     table = FeatureTable(prepared) if pairs is None else FeatureTable(prepared, pairs).with_rivals()
-    require_memory(f"Scoring {len(table):,} pairs", pairs=len(table))
+    require_memory_to_score(len(table))
     if recipe.engine:
         say(f"Scoring {len(table):,} candidate pairs. Graphs are walked by the {recipe.engine} engine.")
     features = [column for method in recipe.methods for column in method.features]

@@ -64,6 +64,10 @@ def align(
 
         words = [*lemma, *(read_words(lemmas) if lemmas else ())]
     with common.database() as db:
+        from semalign_neo.store.resources import resource
+
+        for target in targets[1:]:  # a misspelt name must not wait for the runs before it
+            resource(db, target)
         runs = [sa.align(db, source, target, lemmas=words, **options) for target in targets]
     reports = [_report(run, changes) for run in runs]
     emit(reports[0] if len(runs) == 1 else reports, lambda: "\n\n".join(_text(run, changes) for run in runs))

@@ -10,7 +10,7 @@ from semalign_neo.alignment.gloss_pairs import gloss_table
 from semalign_neo.alignment.judging import JudgeLike
 from semalign_neo.alignment.judging.asking import Hearing
 from semalign_neo.alignment.judging.options import checked_judge
-from semalign_neo.alignment.judging.stage import with_judged_pairs
+from semalign_neo.alignment.judging.stage import require_confidence, with_judged_pairs
 from semalign_neo.alignment.methods import method_named
 from semalign_neo.alignment.model_file import Model, load_model
 from semalign_neo.alignment.scored_pairs import ScoredPairs, rounded
@@ -58,6 +58,8 @@ def classify(
     """
     chosen_judge = checked_judge(judge, judge_model, judge_limit)
     chosen = (load_model(model) if model else Model(method_named("gloss"))).using(threshold=threshold)
+    if chosen_judge:
+        require_confidence([chosen.method])
     rows = read_mwsa(file)
     if not rows:
         return []

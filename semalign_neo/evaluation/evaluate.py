@@ -15,14 +15,13 @@ from msgspec.structs import replace
 from semalign_neo.alignment.judging import JudgeLike, Judging
 from semalign_neo.alignment.judging.asking import Hearing
 from semalign_neo.alignment.judging.options import checked_judge
-from semalign_neo.alignment.judging.stage import NO_CONFIDENCE
+from semalign_neo.alignment.judging.stage import require_confidence
 from semalign_neo.alignment.methods import CandidateChoice, MethodName
 from semalign_neo.alignment.options import RunOptions
 from semalign_neo.alignment.recipe import Recipe, method_between, resolve
 from semalign_neo.alignment.searching import Searcher
 from semalign_neo.encoders.devices import on_its_device
 from semalign_neo.engines import EngineChoice
-from semalign_neo.errors import InputError
 from semalign_neo.evaluation import Setup, plots, statistics
 from semalign_neo.evaluation.pair_table import Mistake, mistakes, write_pairs
 from semalign_neo.evaluation.setups import Division, Experiment, Outcome
@@ -160,6 +159,8 @@ def evaluate(
     recipe = resolve(
         db, labels.comparison, [each.model for each in named.values()], options, labels.listed.candidates
     )
+    if hearing:
+        require_confidence(recipe.methods, searches=any(each.search.looked_up for each in recipe.fitted))
     suited = list(map(Learner.with_method, named.values(), recipe.methods))
     with ExitStack() as stack:
         other = None
@@ -174,8 +175,6 @@ def evaluate(
         for name, learner, fitted in zip(named, suited, recipe.fitted, strict=True):
             searcher = Searcher(db, replace(recipe, fitted=[fitted]), table.comparison, listed=pairs.pairs)
             outcomes[name] = experiment.run(learner, searcher)
-        if hearing and not any(outcome.pairs.has_confidence for outcome in outcomes.values()):
-            raise InputError(NO_CONFIDENCE)
         writers: tuple[Callable[..., None], ...] = write_pairs, plots.precision_recall, plots.f1_surface
         for output, write, shown in zip(outputs, writers, (outcomes, outcomes, surface), strict=True):
             if output:

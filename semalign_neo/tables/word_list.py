@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from semalign_neo.errors import InputError
 from semalign_neo.tables.grids import grids
 from semalign_neo.tables.headers import LEMMA_HEADERS, named_columns
 from semalign_neo.tables.rows import read_rows
@@ -30,5 +31,9 @@ def read_word_pairs(given: TableLike) -> list[tuple[str, str]]:
     source = table_source(given)
     source = replace(source, columns={"source": 1, "target": 2, **source.columns})
     rows = read_rows(source, {"source": [], "target": []}, has_header=source.path is not None).rows
-    pairs = ((row.fields["source"], row.fields["target"]) for row in rows)
-    return [pair for pair in pairs if all(pair)]
+    pairs = [pair for row in rows if all(pair := (row.fields["source"], row.fields["target"]))]
+    if not pairs:
+        raise InputError(
+            f"{source} has no pair of words. Its first two columns must hold them, under a header."
+        )
+    return pairs

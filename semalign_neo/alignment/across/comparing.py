@@ -21,10 +21,9 @@ from semalign_neo.alignment.across.translations import WordPair, pairs_in
 from semalign_neo.alignment.across.word_by_word import translated_lexicon
 from semalign_neo.alignment.candidates import Candidates
 from semalign_neo.alignment.comparison import Comparison, Shortlists
-from semalign_neo.alignment.options import RunOptions
+from semalign_neo.alignment.options import RunOptions, WordLists
 from semalign_neo.decisions.selection import NO_PAIRS, Pairs
 from semalign_neo.encoders.choice import NO_ENCODER, Encoders, open_encoder
-from semalign_neo.errors import InputError
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.readers.languages import language_name
 from semalign_neo.readers.table_cells import words_in
@@ -37,8 +36,6 @@ from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
 from semalign_neo.store.resources import resources
 from semalign_neo.store.snapshots import load_lexicon
-from semalign_neo.tables.sources import TableLike, table_sources
-from semalign_neo.tables.word_list import read_word_pairs
 
 VERSION = 3  # raise it when the same inputs and ranker would give other shortlists
 _LONGEST_LISTED = 3  # words, in one of several translations that share a cell
@@ -48,7 +45,7 @@ def with_searched_candidates(db: Database, comparison: Comparison, options: RunO
     """The comparison's encoders have been fetched."""
     terms, searched = comparison.terms_and_searched
     turned = terms is comparison.target
-    word_pairs = [*_listed_pairs(options.wordlist, terms, turned), *_stored_pairs(db, terms, searched)]
+    word_pairs = [*_listed_pairs(options.word_lists, terms, turned), *_stored_pairs(db, terms, searched)]
     if options.encoder != NO_ENCODER:
         _tell_of_unread_languages(comparison.encoders, comparison.lexicons, bool(word_pairs))
     verdicts = decisions(db, terms.name, searched.name, stale=False) if options.search_from_accepted else []
@@ -118,13 +115,8 @@ def _candidates(
     return replace(candidates, loose=~is_landmark), signals
 
 
-def _listed_pairs(wordlist: TableLike | None, terms: Lexicon, turned: bool) -> Iterator[WordPair]:
-    for table in table_sources(wordlist):
-        pairs = read_word_pairs(table)
-        if not pairs:
-            raise InputError(
-                f"{table} has no pair of words. Its first two columns must hold them, under a header."
-            )
+def _listed_pairs(word_lists: WordLists, terms: Lexicon, turned: bool) -> Iterator[WordPair]:
+    for table, pairs in word_lists:
         if turned:
             pairs = [(second, first) for first, second in pairs]
         lemmas = {lemma.casefold() for some in terms.column("lemmas") for lemma in some}

@@ -4,8 +4,11 @@ A feature is a module of this package with `compute(table, names, variant)`, whi
 columns for the pairs of `table`, whichever those are. It is listed in FEATURES with what it needs.
 """
 
+import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
+
+from semalign_neo.errors import InputError
 
 # "third" is a third dictionary, and "reference" the graph H.
 # "networks" are the two resources' ontologized graphs, "landmarks" the same where
@@ -78,6 +81,17 @@ class Column(NamedTuple):
     def feature(self) -> Feature | None:
         """None for a column of the user's own."""
         return FEATURES.get(self.name)
+
+    def built_in(self) -> Feature:
+        """Its feature, which it must have."""
+        if self.feature is None:
+            raise InputError(
+                f"There is no feature {str(self)!r}. If it is your own, give its file as `columns`. "
+                f"Built in are: {', '.join(FEATURES)}."
+            )
+        if self.name == "distance" and not re.fullmatch(r"\d{0,9}", self.variant):
+            raise InputError(f"In {self}, a whole number of glosses must follow the @.")
+        return self.feature
 
 
 def needs_of(columns: Iterable[str]) -> set[Need]:

@@ -11,7 +11,6 @@ import numpy as np
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.features.table import Columns, FeatureTable
 from semalign_neo.engines.graph import Graph
-from semalign_neo.errors import InputError
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.ontologization.disambiguators import PHI
 from semalign_neo.ontologization.network import monosemous_network
@@ -24,8 +23,6 @@ def compute(table: FeatureTable, names: Sequence[str], variant: str) -> Columns:
     comparison, networks = table.comparison, table.comparison.networks
     if networks is None:
         return table.missing(names)
-    if variant and not (variant.isdecimal() and len(variant) < 10):
-        raise InputError(f"In distance@{variant}, a whole number of glosses must follow the @.")
     phi = int(variant or PHI)
     graph = cache(lambda: joined_graph(comparison, phi))
 

@@ -9,9 +9,8 @@ import numpy as np
 
 from semalign_neo.alignment.candidates import Candidates
 from semalign_neo.alignment.comparison import Comparison
-from semalign_neo.alignment.features import FEATURES, Column
+from semalign_neo.alignment.features import Column
 from semalign_neo.alignment.features.cache import add_to_cache, fill_from_cache
-from semalign_neo.errors import InputError
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.runtime.files import fingerprint
 from semalign_neo.runtime.progress import progress, quiet
@@ -62,12 +61,7 @@ class FeatureTable:
             if text in self._columns and not self._unknown(text).any():
                 continue
             column = Column.named(text)
-            if column.feature is None:
-                raise InputError(
-                    f"There is no feature {text!r}. If it is your own, give its file as `columns`. "
-                    f"Built in are: {', '.join(FEATURES)}."
-                )
-            wanted[column.feature.module, column.variant].append(column.name)
+            wanted[column.built_in().module, column.variant].append(column.name)
         for (module, variant), names in wanted.items():
             unknown = self.only(np.any([self._unknown(str(Column(name, variant))) for name in names], axis=0))
             compute = import_module(f"{__package__}.{module}").compute

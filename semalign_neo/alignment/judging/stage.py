@@ -1,5 +1,6 @@
 """What a judge's answers make of scored pairs. A pair with no answer stays as the method left it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,19 +10,25 @@ from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.judging import NONE
 from semalign_neo.alignment.judging.asking import Hearing
 from semalign_neo.alignment.judging.questions import Asked, about_terms, about_words, in_band, shortlisted
+from semalign_neo.alignment.methods.base import Method
 from semalign_neo.alignment.scored_pairs import ATTACHED, BEFORE_JUDGE, ScoredPairs
 from semalign_neo.decisions.selection import Rulings
 from semalign_neo.errors import InputError
 from semalign_neo.records import RELATIONS
 from semalign_neo.runtime.arrays import Array, places_within
 
-NO_CONFIDENCE = (
-    "A judge settles the pairs whose confidence is in doubt, and this method gives no confidence. "
-    "Use the default method."
-)
 _EXACT, _CLOSE, _NARROWER = map(RELATIONS.index, ("exact", "close", "narrower"))
 _NO_ANSWER, _NO_LINK = -2, -1  # beside the places in RELATIONS
 _TIE_BREAK = 1e-3  # the weight of our own confidence, since a model gives many pairs the same probability
+
+
+def require_confidence(methods: Sequence[Method], searches: bool = False) -> None:
+    """Without one, a judge has nothing to settle. A search gives its own pairs one, whatever the method."""
+    if not searches and not any(method.gives_probability for method in methods):
+        raise InputError(
+            "A judge settles the pairs whose confidence is in doubt, and this method gives no confidence. "
+            "Use the default method."
+        )
 
 
 def with_judged_pairs(
@@ -33,8 +40,6 @@ def with_judged_pairs(
     rulings: Rulings | None = None,
 ) -> ScoredPairs:
     """Of the candidates that a search found for a term, which is the target's if `turned`, the judge links one."""
-    if len(scored) and not scored.has_confidence:
-        raise InputError(NO_CONFIDENCE)
     turned = comparison.shortlists.turned if comparison.shortlists else turned
     band, terms = hearing.judge.band, scored.target if turned else scored.source
     is_searched = (scored.origin != SHARED_LEMMA) | comparison.is_across

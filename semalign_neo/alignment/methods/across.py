@@ -25,6 +25,7 @@ class Across(Method):
     """A term's best candidate is linked above `threshold`, as `close`, and as `exact` above `exact`."""
 
     name = "across"
+    gives_probability = True
     settings: ClassVar[Settings] = {
         "threshold": (Probability, 0.1),
         "exact": (Probability, 0.5),

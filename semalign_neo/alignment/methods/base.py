@@ -52,6 +52,7 @@ class Method:
     name: ClassVar[str]
     settings: ClassVar[Settings] = {}
     needs_fitting: ClassVar[bool] = False  # it has no usable defaults
+    gives_probability: ClassVar[bool] = False  # its predictions have a confidence
 
     def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
         self.parameters = dict(parameters or {})

@@ -24,6 +24,7 @@ class Gloss(Method):
     """No `stages` stands for the shipped ones. With `prior`, fitting starts from those."""
 
     name = "gloss"
+    gives_probability = True
     settings: ClassVar[Settings] = {
         "threshold": (Probability, 0.4),
         "stages": (list[Stage], []),

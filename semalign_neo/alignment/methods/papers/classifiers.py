@@ -39,7 +39,7 @@ class Classifier(Method):
         "features": (Annotated[list[str], Meta(min_length=1)], ["cos", "ppr", "distance"]),
         "threshold": (Probability, 0.5),
     }
-    gives_probability: ClassVar[bool] = True
+    gives_probability = True
 
     def learn(self, x: Array, linked: Array) -> Learned:
         raise NotImplementedError
