@@ -83,6 +83,28 @@ def test_concepts_join_resources_and_list_what_the_triangles_show(linked, run_cl
     assert f"── oar ({members(linked)[oar]})" in run_cli("show", "oar", "--db", server.location).stdout
 
 
+def test_status_reads_the_links_only_after_a_change_and_sees_edits_in_cypher(linked, monkeypatch):
+    def status():
+        found = sa.status(linked)
+        return found.concepts["outdated"], sum(each["reviewed"] for each in found.alignments)
+
+    def edit(reviewed):
+        link = "(:Sense {key: 'mine:2'})-[link:ALIGNED_TO]-(:Sense {resource: 'other'})"
+        sa.query(linked, f"MATCH {link} SET link.reviewed = {reviewed}", write=True)
+
+    sa.concepts(linked, "a", "mine", "other")
+    _, reviewed = status()
+    queries, read = [], linked.read
+    monkeypatch.setattr(linked, "read", lambda query, **given: queries.append(query) or read(query, **given))
+    assert status() == (False, reviewed) and not {"concepts/links", "links/counts"} & set(queries)
+    edit(True)
+    assert status() == (True, reviewed + 1)
+    sa.links(linked, "a", "mine")  # which audits the edit
+    assert status() == (True, reviewed + 1)
+    edit(False)
+    assert status() == (False, reviewed)
+
+
 def test_concepts_keep_their_ids_and_status_tells_when_links_have_changed(linked, tmp_path):
     sa.concepts(linked, "a", "mine", "other")
     before = members(linked)

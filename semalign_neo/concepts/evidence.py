@@ -20,7 +20,7 @@ from semalign_neo.concepts.clustering import (
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.records import NO_MATCH, REJECT
 from semalign_neo.runtime.arrays import Array, pack, positions
-from semalign_neo.store.concepts import all_links, made_from
+from semalign_neo.store.concepts import all_links
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
 from semalign_neo.store.links import runs
@@ -42,8 +42,7 @@ class Evidence:
         with ThreadPoolExecutor(1) as meanwhile:  # the scores are unpacked while the server finds the links
             reading = meanwhile.submit(all_links, db, names)
             far = np.hstack([self._far_pairs(db, *pair) for pair in resource_pairs])
-            links = reading.result()
-        self.made_from = made_from(db, names, links)
+            links, self.made_from = reading.result()
         ends = np.r_[by_node, -1][positions(nodes[by_node], np.r_[links.start, links.end])].reshape(2, -1)
         is_inside = (ends >= 0).all(axis=0)
         self._places = np.unique(ends[:, is_inside & (links.relation != "related")])

@@ -9,6 +9,7 @@ from semalign_neo.records import Resource
 from semalign_neo.runtime.machine import downloads_folder
 from semalign_neo.store.concepts import concept_status
 from semalign_neo.store.database import FORMAT, Database
+from semalign_neo.store.link_summaries import link_counts
 from semalign_neo.store.links import runs
 from semalign_neo.store.pending import writing
 from semalign_neo.store.resources import resources
@@ -32,7 +33,7 @@ def status(db: Database) -> Status:
     return Status(
         db.state()["format"] or FORMAT,
         resources(db),
-        db.read("links/counts"),
+        link_counts(db),
         [
             {name: value for name, value in run.items() if name not in ("parameters", "recipe")}
             for run in runs(db)

@@ -9,6 +9,7 @@ from semalign_neo.runtime.arrays import Array
 from semalign_neo.runtime.files import fingerprint
 from semalign_neo.runtime.progress import progress
 from semalign_neo.store.database import Database, Transaction
+from semalign_neo.store.link_summaries import LinkSummary
 from semalign_neo.store.pending import change
 
 BATCH = 10_000
@@ -41,18 +42,21 @@ class ConceptEdge(NamedTuple):
     reviewed: bool
 
 
-def all_links(db: Database, names: list[str]) -> Links:
-    """Those among these resources."""
+def all_links(db: Database, names: list[str]) -> tuple[Links, str]:
+    """Those among these resources, and a hash that changes whenever the resources, links or decisions do."""
+    summary = _made_from(db, names)
     (found,) = db.read("concepts/links", names=names)
     types = (np.int64, np.int64, str, float, bool)
-    return Links(*(np.array(found[name], kind) for name, kind in zip(Links._fields, types, strict=True)))
-
-
-def made_from(db: Database, names: list[str], links: Links) -> str:
-    """Changes whenever these resources, their links or their decisions do."""
+    links = Links(*(np.array(found[name], kind) for name, kind in zip(Links._fields, types, strict=True)))
     order = np.lexsort((links.end, links.start))
     digests = [xxhash.xxh3_64_hexdigest(column[order].tobytes()) for column in links]
-    return fingerprint(digests, db.read("concepts/made_from", names=names))
+    made_from = fingerprint(digests, db.read("concepts/made_from", names=names))
+    summary.keep(made_from)
+    return links, made_from
+
+
+def _made_from(db: Database, names: list[str]) -> LinkSummary:
+    return LinkSummary(db, "concepts", *sorted(names))
 
 
 def stored_concepts(db: Database) -> dict[str, Stored]:
@@ -64,7 +68,8 @@ def concept_status(db: Database) -> dict[str, Any] | None:
     """The `resources` and the number of `concepts`, and whether they are `outdated`. None if there are none."""
     for row in db.read("concepts/set"):
         then, names = row.pop("made_from"), row["resources"]
-        return row | {"outdated": then != made_from(db, names, all_links(db, names))}
+        now = _made_from(db, names).recall() or all_links(db, names)[1]
+        return row | {"outdated": then != now}
     return None
 
 
