@@ -14,7 +14,7 @@ from semalign_neo.alignment.options import RunOptions
 from semalign_neo.alignment.prepare import prepare
 from semalign_neo.alignment.recipe import Recipe, resolve
 from semalign_neo.alignment.score_parts import PART, parts_of, read_outcomes, read_signals
-from semalign_neo.alignment.scored_pairs import ScoredPairs
+from semalign_neo.alignment.scored_pairs import ATTACHED, ScoredPairs
 from semalign_neo.alignment.scoring import score
 from semalign_neo.errors import InputError
 from semalign_neo.lexicon import Lexicon
@@ -55,7 +55,7 @@ class KeptScores:
         lexicons = {name: load_lexicon(db, name) for name in (source, target)}
         kept = [_run(db, properties) for properties in runs(db, source, target)]
         if required and not kept:
-            raise InputError(f"{source} and {target} are not aligned. Run `align {source} {target}` first.")
+            raise not_aligned(source, target)
         parts = []
         for run in kept:
             part = ScoredPairs.empty()
@@ -86,6 +86,14 @@ class KeptScores:
     def place_of(self, source_row: int, target_row: int) -> int:
         return int(self.find(np.array([source_row]), np.array([target_row]))[0])
 
+    def runner_up(self, pair: int, *, of_target: bool = False) -> int | None:
+        """The strongest other pair of its source sense, or of its target. A parent's rivals are parents."""
+        scored = self.scored
+        senses = scored.pairs[of_target]
+        rivals = np.setdiff1d(np.flatnonzero(senses == senses[pair]), [pair])
+        rivals = rivals[(scored.stage[rivals] == ATTACHED) == (scored.stage[pair] == ATTACHED)]
+        return int(rivals[scored.strength[rivals].argmax()]) if len(rivals) else None
+
     def signals(self, db: Database, pairs: Array) -> Columns:
         """What the method read of these pairs."""
         signals: Columns = {}
@@ -96,6 +104,10 @@ class KeptScores:
             for name, values in read_signals(stored, self.place[pairs[wanted]] % PART).items():
                 signals.setdefault(name, np.full(len(pairs), np.nan, np.float32))[wanted] = values
         return signals
+
+
+def not_aligned(source: str, target: str) -> InputError:
+    return InputError(f"{source} and {target} are not aligned. Run `align {source} {target}` first.")
 
 
 def _run(db: Database, properties: dict[str, Any]) -> Run:

@@ -26,9 +26,8 @@ class Pairs(NamedTuple):
         return Pairs(self.source[places], self.target[places])
 
     def among(self, others: "Pairs") -> Array:
-        ours, theirs = (
-            pack(source + 1, target + 1) for source, target in (self, others)
-        )  # -1 cannot be packed
+        # -1 cannot be packed.
+        ours, theirs = (pack(source + 1, target + 1) for source, target in (self, others))
         return positions(np.sort(theirs), ours) >= 0
 
     def touching(self, others: "Pairs", by_source: bool = True, by_target: bool = True) -> Array:

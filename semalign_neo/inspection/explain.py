@@ -149,10 +149,9 @@ def _add_scores(
     scored, run = kept.scored, kept.runs[kept.run[pair]]
     (method,) = run.recipe.methods
 
-    def rival(own: Array, lexicon: Lexicon, rows: Array) -> Rival | None:
-        if not len(others := np.setdiff1d(np.flatnonzero(own == own[pair]), [pair])):
+    def rival(best: int | None, lexicon: Lexicon, rows: Array) -> Rival | None:
+        if best is None:
             return None
-        best = others[scored.strength[others].argmax()]
         (link,) = scored.take(np.array([best])).links(kept.source, kept.target)
         return Rival(_described(lexicon, rows[best]), link.score, link.confidence, link.pair in links)
 
@@ -174,8 +173,8 @@ def _add_scores(
         for name in sorted(shares, key=lambda name: -abs(shares[name] or 0)) or signals
         if shares or not (has_several or name == BEFORE_JUDGE) or not np.isnan(signals[name])
     ]
-    found.runner_up = rival(scored.source, kept.target, scored.target)
-    found.target_runner_up = rival(scored.target, kept.source, scored.source)
+    found.runner_up = rival(kept.runner_up(pair), kept.target, scored.target)
+    found.target_runner_up = rival(kept.runner_up(pair, of_target=True), kept.source, scored.source)
 
 
 def _add_evidence(

@@ -184,13 +184,10 @@ def _third_dictionaries(db: Database, one: _Side, other: _Side, kept: KeptScores
 
 
 def _runner_up(kept: KeptScores, pair: int) -> Iterator[str]:
-    scored = kept.scored
-    rivals = np.setdiff1d(np.flatnonzero(scored.source == scored.source[pair]), [pair])
-    rivals = rivals[(scored.stage[rivals] == ATTACHED) == (scored.stage[pair] == ATTACHED)]
-    if not len(rivals):
+    scored, best = kept.scored, kept.runner_up(pair)
+    if best is None:
         yield "It is the only candidate."
         return
-    best = rivals[scored.strength[rivals].argmax()]
     sense = kept.target.sense(int(scored.target[best]))
     lead = "A stronger candidate" if scored.strength[best] > scored.strength[pair] else "The runner-up"
     named = ": ".join(filter(None, (", ".join(sense.lemmas[:2]), _shortened(sense.gloss, 80))))

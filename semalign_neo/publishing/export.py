@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from semalign_neo.alignment.kept_scores import not_aligned
 from semalign_neo.errors import InputError
 from semalign_neo.publishing import lmf, own_table, skos, sssom, tsv
 from semalign_neo.publishing.formats import ENDINGS, FORMATS, Format
@@ -56,6 +57,7 @@ def export(
         raise InputError(f"{source} has no links to itself. Name two resources.")
     require_iri("licence", licence)
     require_iri("iri", iri)
+    filters = Filters(min_confidence, min_score, reviewed_only, non_matches)
     ours, *theirs = (load_lexicon(db, name) for name in (source, *names))
     format = _format(format, user_path(output))
     if format == "table" and ours.resource.kind != "table":
@@ -65,10 +67,11 @@ def export(
             )
         ours, theirs = theirs[0], [ours]
     made_by = [run for name in names for run in _runs(db, source, name)]
-    mappings = collect(db, ours, theirs, Filters(min_confidence, min_score, reviewed_only, non_matches))
+    file = Output(output, overwrite=overwrite)
+    mappings = collect(db, ours, theirs, filters)
     iri = iri or _content_iri(mappings)
     links = MappingSet(ours.resource, [each.resource for each in theirs], made_by, mappings, licence, iri)
-    with Output(output, overwrite=overwrite).writing() as path:
+    with file.writing() as path:
         if format == "table":
             own_table.write(path, links, db)
             mappings = [each for each in mappings if each.link or not each.target]
@@ -93,7 +96,7 @@ def _content_iri(mappings: list[Mapping]) -> str:
 def _runs(db: Database, source: str, target: str) -> list[dict[str, Any]]:
     made_by = runs(db, source, target)
     if not made_by and not decisions(db, source, target, stale=False):
-        raise InputError(f"{source} and {target} are not aligned. Run `align {source} {target}` first.")
+        raise not_aligned(source, target)
     return made_by
 
 

@@ -102,6 +102,11 @@ class Filters:
     reviewed_only: bool
     non_matches: bool
 
+    def __post_init__(self) -> None:
+        for field, least in (("confidence", self.min_confidence), ("score", self.min_score)):
+            if least is not None and not 0 <= least <= 1:
+                raise InputError(f"The least {field} must be between 0 and 1, not {least}.")
+
 
 def collect(db: Database, source: Lexicon, targets: list[Lexicon], filters: Filters) -> list[Mapping]:
     """For each target, the links that pass the filters and then the non-matches, in the order of their ids."""
@@ -124,7 +129,7 @@ def collect(db: Database, source: Lexicon, targets: list[Lexicon], filters: Filt
 def _pairs(db: Database, source: str, target: str, filters: Filters) -> dict[Any, Link | None]:
     kept = [link for link in links(db, source, target) if link.reviewed or not filters.reviewed_only]
     kept = _at_least(_at_least(kept, "confidence", filters.min_confidence), "score", filters.min_score)
-    linked = {(link.source_id, link.target_id): link for link in kept}
+    linked = {link.pair: link for link in kept}
     if unfit := [
         pair for pair in _turned_down(db, source, target) if pair in linked and not linked[pair].reviewed
     ]:
@@ -142,15 +147,13 @@ def _turned_down(db: Database, source: str, target: str) -> list[tuple[str, str]
         return []
     kept = KeptScores.of(db, source, target)
     parents = kept.scored.take(kept.scored.turned_down).links(kept.source, kept.target)
-    return [(link.source_id, link.target_id) for link in parents]
+    return [link.pair for link in parents]
 
 
 def _at_least(found: list[Link], field: str, least: float | None) -> list[Link]:
     """A reviewed link passes whatever the method thought of it."""
     if least is None:
         return found
-    if not 0 <= least <= 1:
-        raise InputError(f"The least {field} must be between 0 and 1, not {least}.")
     unreviewed = [link for link in found if not link.reviewed]
     if field == "confidence" and unreviewed and all(link.confidence is None for link in unreviewed):
         raise InputError(

@@ -134,9 +134,8 @@ class _Handler(BaseHTTPRequestHandler):
         if (route := path.removeprefix("/api/")) not in _ROUTES[self.command]:
             return self._refuse(HTTPStatus.NOT_FOUND, "There is nothing here.")
         try:
-            sent = (
-                self._body() if self.command == "POST" else b""
-            )  # left unread, it would reset the connection
+            # Left unread, a body would reset the connection.
+            sent = self._body() if self.command == "POST" else b""
             steps = [msgspec.json.decode(sent, type=Step)] if route == "decide" else []
             asked = msgspec.convert(query, Query, strict=False)
             with server.lock:

@@ -19,15 +19,11 @@ class Words:
         first = pc.list_slice(lexicon.senses["lemmas"], 0, 1, return_fixed_size_list=False)
         self._forms = pc.binary_join(first, pa.scalar("", pa.large_string())).combine_chunks()
         entries = lexicon.entries
-        rows, keys, pos = (
-            entries["row"].to_numpy(),
-            entries["word"].combine_chunks(),
-            entries["pos"].to_numpy(),
-        )
+        rows, pos = entries["row"].to_numpy(), entries["pos"].to_numpy()
+        keys = entries["word"].combine_chunks()
         # Entries are sorted by word and part of speech. A sense without a lemma is a word by itself.
-        starts = np.r_[True, np.asarray(pc.not_equal(keys[1:], keys[:-1])) | (pos[1:] != pos[:-1])][
-            : len(keys)
-        ]
+        differs = np.asarray(pc.not_equal(keys[1:], keys[:-1])) | (pos[1:] != pos[:-1])
+        starts = np.r_[True, differs][: len(keys)]
         is_first = pc.equal(pc.utf8_lower(entries["form"]), pc.utf8_lower(self._forms.take(rows)))
         own = best_of_each(rows, np.asarray(is_first, int))
         numbers, self._rank = np.arange(len(lexicon)) + len(keys) + 1, np.zeros(len(lexicon), np.int64)

@@ -67,9 +67,8 @@ def with_judged_parents(
     If it `may_link`, a parent that it finds to mean the same becomes the term's counterpart.
     """
     places = np.flatnonzero(scored.stage == ATTACHED)
-    parents = replace(
-        scored.take(places), judge=np.full(len(places), None)
-    )  # "no counterpart" settles no parent
+    # "No counterpart" settles no parent.
+    parents = replace(scored.take(places), judge=np.full(len(places), None))
     doubtful = np.flatnonzero(shortlisted(parents, parents.source, (0, hearing.judge.band[1])))
     asked = list(about_terms(comparison, parents, doubtful, False, "parent"))
     relation, probability = _answers(hearing, parents, asked, rulings)

@@ -34,9 +34,8 @@ def mangled(original: str, cell: str, cell_is_an_id: bool) -> bool:
     if cell == original or not _NUMBER_OR_DATE.fullmatch(original) or not _NUMBER_OR_DATE.match(cell):
         return False
     number, shown = number_in(original), number_in(cell)
-    if (
-        number is None or shown is None
-    ):  # a date: it comes back in another shape, which an id typed in by mistake does not
+    if number is None or shown is None:
+        # A date comes back in another shape, which an id typed in by mistake does not.
         shapes = {re.sub(r"\d+", "0", text) for text in (original, cell)}
         return len(shapes) == 2 and not cell_is_an_id and not original.isdigit()
     return not padded(cell) and math.isclose(shown, number, rel_tol=0.01 if "e" in cell.lower() else 1e-14)
