@@ -1,5 +1,7 @@
 """What lets a large resource fit: work in chunks, small indexes, and the memory limit."""
 
+import shutil
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -12,7 +14,8 @@ from semalign_neo.ontologization import vector_file
 from semalign_neo.runtime import memory
 from semalign_neo.runtime.files import spool
 from semalign_neo.runtime.numbering import Numbering
-from semalign_neo.store.snapshots import load_lexicon
+from semalign_neo.store.resources import properties
+from semalign_neo.store.snapshots import load_lexicon, snapshot_folder
 
 EDGES = """MATCH (a:Sense)-[r]->(b) WHERE NOT r:ALIGNED_TO
            RETURN a.key AS a, type(r) AS type, coalesce(b.key, b.name) AS b, b.pos AS pos, b.form AS form,
@@ -20,6 +23,7 @@ EDGES = """MATCH (a:Sense)-[r]->(b) WHERE NOT r:ALIGNED_TO
 CHUNKED = (
     "lexicon",
     "store.snapshots",
+    "store.staged_copy",
     "ontologization.vocabulary",
     "ontologization.inventory",
     "ontologization.similarities",
@@ -79,6 +83,29 @@ def test_the_size_of_chunks_changes_nothing(empty_database, monkeypatch):
     several, *chunked = everything()
     assert one == 1 < several
     assert chunked == whole
+
+
+@pytest.mark.parametrize("chunk", [7, 50_000])
+@pytest.mark.parametrize(
+    ("kind", "file"), [("wn", "wordnet"), ("wt", "wiktionary.jsonl"), ("wp", "wikis/wikipedia.xml")]
+)
+def test_an_import_leaves_the_lexicon_that_reading_back_gives(db, kind, file, chunk, monkeypatch):
+    for module in CHUNKED:
+        monkeypatch.setattr(f"semalign_neo.{module}.CHUNK", chunk)
+    monkeypatch.setattr("semalign_neo.store.staging.BATCH", 5)
+    sa.import_resource(db, kind, FIXTURES / file)
+    folder = snapshot_folder(db, properties(db, kind))
+    left = {path.name: path.read_bytes() for path in folder.iterdir()}
+    shutil.rmtree(folder)
+    load_lexicon(db, kind)
+    assert left == {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_large_import_keeps_no_copy(db, monkeypatch):
+    monkeypatch.setattr("semalign_neo.store.staged_copy.LARGEST_COPY", 1000)
+    done = sa.import_resource(db, "wn", FIXTURES / "wordnet")
+    assert not snapshot_folder(db, properties(db, "wn")).exists()
+    assert len(load_lexicon(db, "wn")) == done.senses
 
 
 def test_what_cannot_fit_is_refused_with_the_limit_that_would_do(db, tmp_path, monkeypatch):

@@ -1,8 +1,11 @@
 import shutil
+import threading
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
-from lexicons import import_fixtures, import_rows, lexicon
+from lexicons import FIXTURES, import_fixtures, import_rows, lexicon
+from neo4j.exceptions import Neo4jError
 
 import semalign_neo as sa
 from semalign_neo.encoders.choice import Encoders, choose_encoders, open_encoder
@@ -14,8 +17,10 @@ from semalign_neo.ontologization.similarities import encoder_similarity
 from semalign_neo.ontologization.vocabulary import Vocabulary
 from semalign_neo.records import PARTS_OF_SPEECH, Form
 from semalign_neo.runtime.files import fingerprint
+from semalign_neo.store.background import background_changes
 from semalign_neo.store.migration import migrate
 from semalign_neo.store.pending import recover
+from semalign_neo.store.resources import properties
 from semalign_neo.store.snapshots import load_lexicon
 
 WORDS = [
@@ -168,6 +173,39 @@ def test_interrupted_writes_are_carried_on_or_else_undone(db, monkeypatch, file_
     recover(db)
     assert (edges(), len(sent)) == ((old, 8) if file_is_lost else (new, len(new)))
     assert len(new) > 8
+
+
+@pytest.mark.parametrize("ending", ["well", "interrupted", "refused"])
+def test_edges_are_written_while_the_command_goes_on(db, ending, monkeypatch):
+    sa.import_resource(db, "wordnet", FIXTURES / "wordnet")
+    wordnet, write, may_write = load_lexicon(db, "wn"), db.write, threading.Event()
+
+    def held_write(query, **parameters):
+        if query == "references/create":
+            while not (may_write.wait(0.01) or db.is_interrupted):
+                pass
+            if ending == "refused":
+                raise Neo4jError
+        return write(query, **parameters)
+
+    def count_edges():
+        return sa.query(db, "MATCH ()-[r:REFERS_TO]->() RETURN count(r) AS edges")[0]["edges"]
+
+    monkeypatch.setattr(db, "write", held_write)
+    error = {"interrupted": KeyboardInterrupt, "refused": sa.StoreError}.get(ending)
+    with pytest.raises(error) if error else nullcontext(), background_changes(db):
+        ensure_ontologized(db, wordnet, choose_encoders("en"))
+        graph, promised = semantic_network(db, load_lexicon(db, "wn")), properties(db, "wn")["edges"]
+        if ending == "interrupted":
+            raise KeyboardInterrupt
+        may_write.set()
+    assert count_edges() == (0 if error else promised)
+    may_write.set()
+    recover(db)
+    if ending != "refused":
+        shutil.rmtree(db.cache / "lexicons")
+        assert count_edges() == promised > 0
+        assert semantic_network(db, load_lexicon(db, "wn")).fingerprint == graph.fingerprint
 
 
 def test_a_senses_neighbours_help_to_disambiguate_its_gloss(tmp_path):

@@ -39,6 +39,7 @@ from semalign_neo.errors import InputError
 from semalign_neo.records import Link
 from semalign_neo.runtime.progress import say
 from semalign_neo.runtime.workers import use_scheduler
+from semalign_neo.store.background import background_changes
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
 from semalign_neo.store.links import links, replace_links, runs
@@ -122,7 +123,7 @@ def align(
         learn=learn,
         search_from_accepted=True,
     )
-    with use_scheduler(scheduler):
+    with use_scheduler(scheduler), background_changes(db):
         return carry_out(db, Comparison.of(db, source, target), chosen, options, hearing)
 
 

@@ -18,6 +18,7 @@ from semalign_neo.errors import InputError
 from semalign_neo.importing.import_resource import import_resource
 from semalign_neo.ontologization.reference_wordnet import reference_wordnet
 from semalign_neo.runtime.progress import quiet, say
+from semalign_neo.store.background import background_changes
 from semalign_neo.store.database import Database
 from semalign_neo.store.links import links
 from semalign_neo.store.resources import stored
@@ -25,7 +26,7 @@ from semalign_neo.store.snapshots import load_lexicon
 
 GLOSSARY = Path(__file__).with_name("glossary.tsv")
 NAME = "demo"
-WORD = "lock"
+WORD = "harbour"
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,14 @@ def demo(db: Database) -> Demo:
     ours, theirs = comparison.lexicons
     options = RunOptions(lemmas=[WORD], engine="gds")
     recipe = resolve(db, comparison, [Model(method_named("semalign"))], options)
-    with prepare(db, recipe, comparison, options) as prepared, ThreadPoolExecutor(1) as beside:
+    with (
+        background_changes(db),
+        prepare(db, recipe, comparison, options) as prepared,
+        ThreadPoolExecutor(1) as beside,
+    ):
         say(f"Aligning the glossary, while GDS scores “{WORD}” with SemAlign.")
         walking = beside.submit(quiet()(score), db, recipe, prepared, options)
-        outcomes = align(db, NAME, wordnet, attach=True).outcomes
+        outcomes = align(db, NAME, wordnet).outcomes
         walked, *_ = walking.result()
     scored = zip(walked.target.tolist(), walked.score.tolist(), strict=True)
     scores = [

@@ -5,6 +5,7 @@ import json
 import os
 import re
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
@@ -156,7 +157,7 @@ class _Importer:
             if name in (run["source"], run["target"])
         }
         reading = readers.read(self.kind, self.source, options)
-        with change(db, name, "senses") as generation:
+        with ThreadPoolExecutor(1) as beside, change(db, name, "senses") as generation:
             stage = Stage(db, name, generation, str(self.file))
             workbook = WorkbookKeeper(self.file)
             stage.add(workbook.watch(reading.records))
@@ -172,6 +173,8 @@ class _Importer:
                 return self._unchanged(about | private)
             workbook.keep(db, name, generation)
             stage.commit(resource, private)
+            saving = beside.submit(stage.save_snapshot, resource)  # while Neo4j publishes
+        saving.result()
         if resource.gloss_language != resource.language:
             words, glosses = (
                 language_name(code) or code for code in (resource.language, resource.gloss_language)

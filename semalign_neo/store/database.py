@@ -51,7 +51,8 @@ class Database:
         self.name = name
         self.folder = folder  # an embedded server's
         self._lock = threading.RLock()
-        self._locked = False
+        self.is_locked = False
+        self.is_interrupted = False  # passes a Ctrl-C on to a change in the background
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         self.accounted_for: str | None = None  # under the write lock: the last transaction that we know about
         self.opened = ExitStack()  # what `connect` opened for it
@@ -80,6 +81,8 @@ class Database:
 
     def write(self, query: str, /, **parameters: Any) -> Rows:
         """Run a named query and commit it; it may commit in batches of its own."""
+        if self.is_interrupted:
+            raise KeyboardInterrupt
         with self._own_change():
             return self._run(query, parameters, write=True)
 
@@ -146,7 +149,7 @@ class Database:
         The lock is an open transaction, so the server frees it when its holder dies, on whichever machine.
         """
         with self._lock:
-            if self._locked:
+            if self.is_locked:
                 yield False
                 return
             self.prepare()
@@ -156,9 +159,9 @@ class Database:
             with self.session(write=True) as session:
                 holder = session.begin_transaction(metadata={"semalign_neo": "writer"}, timeout=0)
                 holder.run(cypher("database/lock")).consume()
-                self._locked = True
+                self.is_locked = True
                 try:
                     yield True
                 finally:
-                    self._locked = False
+                    self.is_locked = False
                     holder.close()

@@ -15,6 +15,7 @@ from neo4j.exceptions import DriverError, Neo4jError
 from semalign_neo.errors import InputError, StoreError
 from semalign_neo.runtime.progress import say, warn
 from semalign_neo.store.audit import last_audit, run_audit, save_audit
+from semalign_neo.store.background import await_background, promised
 from semalign_neo.store.carrying import carry_decisions
 from semalign_neo.store.database import Database
 from semalign_neo.store.reference_writing import settle_references
@@ -41,7 +42,8 @@ def notice_edits(db: Database, *, wait: bool = True) -> None:
     Without `wait`, that is left to any command that is writing now.
     """
     is_behind = last_audit(db).transaction != db.last_transaction() and db.state()["id"]
-    if is_behind and (wait or not db.has_writer()):
+    # Our own change in the background caught up as it began.
+    if is_behind and not promised() and (wait or not db.has_writer()):
         with writing(db):
             pass
     if fault := last_audit(db).fault:
@@ -51,6 +53,7 @@ def notice_edits(db: Database, *, wait: bool = True) -> None:
 @contextmanager
 def writing(db: Database) -> Iterator[None]:
     """Be the only writer, on a database with no pending work and no edit that we have not noticed."""
+    await_background()
     with db.exclusive() as outermost:
         if not outermost:
             yield

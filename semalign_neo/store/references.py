@@ -1,7 +1,7 @@
 """REFERS_TO edges: what ontologization writes."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ import pyarrow as pa
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.runtime.files import cached_array
+from semalign_neo.store.background import Promised, carry_out_change
 from semalign_neo.store.database import Database
 from semalign_neo.store.pending import change, writing
 from semalign_neo.store.reference_writing import STAGED, stage_references
@@ -62,17 +63,21 @@ def replace_references(
                 [*nodes[ends[-1]], *batch.select(["word", "via", "score"]).columns], STAGED.names
             ).cast(STAGED)
 
-    with change(db, lexicon.name, "references") as generation:
-        nodes, stored = nodes_of(db, lexicon), properties(db, lexicon.name)
-        public = {name: statistics[name] for name in ("disambiguator", "edges", "isolated")}
-        private = {
-            "_references": generation,
-            "_statistics": json.dumps(statistics),
-            **_origin_properties(origin),
-        }
-        stage_references(db, generation, between_nodes(nodes), public | private, "_references" in stored)
-        cached_array(_ends_file(db, lexicon, stored | private), lambda: np.hstack(ends))
-        ends.clear()
+    def write(promise: Callable[[Promised], None]) -> None:
+        with change(db, lexicon.name, "references") as generation:
+            nodes, stored = nodes_of(db, lexicon), properties(db, lexicon.name)
+            public = {name: statistics[name] for name in ("disambiguator", "edges", "isolated")}
+            private = {
+                "_references": generation,
+                "_statistics": json.dumps(statistics),
+                **_origin_properties(origin),
+            }
+            stage_references(db, generation, between_nodes(nodes), public | private, "_references" in stored)
+            cached_array(_ends_file(db, lexicon, stored | private), lambda: np.hstack(ends))
+            ends.clear()
+            promise({lexicon.name: public | private})
+
+    carry_out_change(db, write)
 
 
 def load_references(db: Database, lexicon: Lexicon) -> tuple[Array, Array]:

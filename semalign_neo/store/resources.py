@@ -7,6 +7,7 @@ import msgspec
 from semalign_neo.errors import InputError
 from semalign_neo.readers import KINDS
 from semalign_neo.records import Resource
+from semalign_neo.store.background import promised
 from semalign_neo.store.database import Database
 from semalign_neo.store.pending import KNOWN_PROPERTIES, change, writing
 from semalign_neo.tables.results import keeps_columns
@@ -14,7 +15,8 @@ from semalign_neo.tables.results import keeps_columns
 
 def stored(db: Database) -> dict[str, dict[str, Any]]:
     """Every property of each Resource node, by name."""
-    return {row["resource"]["name"]: row["resource"] for row in db.read("resources/all")}
+    found = (row["resource"] for row in db.read("resources/all"))
+    return {each["name"]: each | promised().get(each["name"], {}) for each in found}
 
 
 def properties(db: Database, name: str) -> dict[str, Any]:

@@ -20,9 +20,9 @@ from semalign_neo.store.audit import last_audit
 from semalign_neo.store.database import Database
 from semalign_neo.store.pending import notice_edits, writing
 from semalign_neo.store.resources import as_resource, properties, resource
-from semalign_neo.store.staging import BATCH_BYTES
 
 BATCH = 10_000
+BATCH_BYTES = 8 * 2**20  # of text in one query
 
 
 def load_lexicon(db: Database, name: str) -> Lexicon:

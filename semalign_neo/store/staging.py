@@ -6,24 +6,26 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import IO, Any
 
 import msgspec
 
 from semalign_neo.errors import InputError
-from semalign_neo.lexicon import SENSES, fill_ranks, stored_fields
+from semalign_neo.lexicon import CATEGORIES, FORMS, RELATIONS, SENSES, fill_ranks, stored_fields
 from semalign_neo.records import Form, Record, Resource, Sense, SpareRow
 from semalign_neo.runtime.numbering import Numbering
 from semalign_neo.runtime.progress import progress
 from semalign_neo.store.attachments import plan_moves
 from semalign_neo.store.database import Database
 from semalign_neo.store.pictures import colour_label
+from semalign_neo.store.snapshots import BATCH_BYTES, snapshot_folder
+from semalign_neo.store.staged_copy import StagedCopy
 from semalign_neo.text.words import key
 
 BATCH = 5_000
 EDGE_BATCH = 25_000
-BATCH_BYTES = 8 * 2**20  # of text in one query
 LARGEST_SENSE = 4 * 2**20  # bytes
 LONGEST_NAME = 1_000  # of an id or lemma: Neo4j indexes at most 8 kB
 
@@ -47,6 +49,8 @@ class Stage:
         self._uses, self._lemma_nodes = array("i"), array("q")
         self._category_nodes = array("q")
         self._relations_seen = 0
+        self._revision = uuid.uuid4().hex
+        self._copy = StagedCopy(snapshot_folder(db, {"name": name, "_revision": self._revision}))
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -72,6 +76,11 @@ class Stage:
                 for sense in senses
             ]
             yield partial(self._write, senses, rows, words, others)
+            self._copy.add(SENSES, rows)
+            self._copy.add(
+                CATEGORIES, [(n, name) for n, s in enumerate(senses, first) for name in set(s.categories)]
+            )
+            self._copy.add(FORMS, [(f.form, f.lemma, f.pos or None) for f in others if isinstance(f, Form)])
 
     def differs(self) -> bool:
         """Whether what is staged differs from what the resource now holds."""
@@ -89,12 +98,16 @@ class Stage:
         plan_moves(self._db, self._name, self._generation, self._origin)
         pointers = {
             "_generation": self._generation,
-            "_revision": uuid.uuid4().hex,
+            "_revision": self._revision,
             "_largest": self._largest,
             "_colour": self._colour,
         }
         properties = msgspec.structs.asdict(resource) | private | pointers
         self._db.write("staging/commit", properties=properties, generation=self._generation)
+
+    def save_snapshot(self, resource: Resource) -> None:
+        with suppress(OSError):  # it is then read back when it is needed
+            self._copy.save(resource, self._nodes)
 
     def _batches(self, records: Iterable[Record]) -> Iterator[tuple[list[Sense], list[Form | SpareRow]]]:
         senses: list[Sense] = []
@@ -204,11 +217,14 @@ class Stage:
             for line in spool:
                 relations = msgspec.json.decode(line)
                 targets = self._ids.find(each[2] for each in relations).tolist()
-                found = [(*each[:2], end) for each, end in zip(relations, targets, strict=True) if end >= 0]
+                found = [
+                    (each[0], end, each[1]) for each, end in zip(relations, targets, strict=True) if end >= 0
+                ]
+                self._copy.add(RELATIONS, found)
                 self.skipped += Counter({"dangling relation target": len(relations) - len(found)})
                 self.relations += len(found)
                 for first in range(0, len(found), EDGE_BATCH):
-                    starts, types, ends = zip(*found[first : first + EDGE_BATCH], strict=True)
+                    starts, ends, types = zip(*found[first : first + EDGE_BATCH], strict=True)
                     yield partial(
                         self._run,
                         "relations",

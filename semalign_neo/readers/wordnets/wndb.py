@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from semalign_neo.errors import InputError
@@ -44,11 +45,12 @@ def records(reading: FileReading) -> Iterator[Sense | Form]:
         for (synset_id,) in disk.execute("SELECT id FROM synsets ORDER BY id"):
             offsets.update(synset_id.encode())
         site = _PRINCETON.get(offsets.hexdigest()[:16])
+        short_name = cache(base_name)
         for synset_id, file, number, line in disk.execute("SELECT * FROM synsets"):
             synset = _parse(line, file, number)
             sense = _sense(synset_id, synset, disk)
             sense.url = site and f"{site}{synset.offset}-{synset.type}"
-            sense.place = f"{base_name(file)}, line {number}"
+            sense.place = f"{short_name(file)}, line {number}"
             if sense.gloss:
                 yield sense
             else:
