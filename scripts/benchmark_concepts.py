@@ -44,8 +44,11 @@ def fill(db: sa.Database, size: int) -> int:
     for name, kind in NAMES.items():
         with change(db, name, "senses") as generation:
             stage = Stage(db, name, generation, name)
-            stage.add(Sense(str(at), f"gloss {at}", [f"word{at // SENSES_OF_A_WORD}"]) for at in range(size))
-            stage.commit(Resource(name, kind, senses=size), {})
+            with stage.adding(
+                Sense(str(at), f"gloss {at}", [f"word{at // SENSES_OF_A_WORD}"]) for at in range(size)
+            ):
+                properties = stage.properties(Resource(name, kind, senses=size), {})
+            stage.commit(properties)
         load_lexicon(db, name)
     for source, target in combinations(NAMES, 2):
         rows = [msgspec.structs.astuple(link) for link in made_up_links(size, chance)]

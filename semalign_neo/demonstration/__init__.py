@@ -1,6 +1,5 @@
 """A first run: the real WordNet against a small glossary of river words."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from semalign_neo.alignment.scoring import score
 from semalign_neo.errors import InputError
 from semalign_neo.importing.import_resource import import_resource
 from semalign_neo.ontologization.reference_wordnet import reference_wordnet
-from semalign_neo.runtime.progress import quiet, say
+from semalign_neo.runtime.progress import say
 from semalign_neo.store.background import background_changes
 from semalign_neo.store.database import Database
 from semalign_neo.store.links import links
@@ -39,29 +38,24 @@ class Demo:
 
 
 def demo(db: Database) -> Demo:
-    """Align the glossary with WordNet, and score one word again through GDS. Only `demo` and WordNet are added."""
+    """Score one word through GDS, and align the glossary with WordNet. Only `demo` and WordNet are added."""
     earlier = stored(db).get(NAME)
     if earlier and earlier.get("version") != NAME:
         raise InputError(
             f"This database has a resource of your own named {NAME}. Run the demo in another database."
         )
-    import_resource(db, "table", GLOSSARY, name=NAME, language="en", version=NAME, licence="Apache-2.0")
-    wordnet = reference_wordnet(db, [load_lexicon(db, NAME)])
-    assert wordnet
-
-    comparison = Comparison.of(db, NAME, wordnet)
-    ours, theirs = comparison.lexicons
-    options = RunOptions(lemmas=[WORD], engine="gds")
-    recipe = resolve(db, comparison, [Model(method_named("semalign"))], options)
-    with (
-        background_changes(db),
-        prepare(db, recipe, comparison, options) as prepared,
-        ThreadPoolExecutor(1) as beside,
-    ):
-        say(f"Aligning the glossary, while GDS scores “{WORD}” with SemAlign.")
-        walking = beside.submit(quiet()(score), db, recipe, prepared, options)
+    with background_changes(db):
+        import_resource(db, "table", GLOSSARY, name=NAME, language="en", version=NAME, licence="Apache-2.0")
+        wordnet = reference_wordnet(db, [load_lexicon(db, NAME)])
+        assert wordnet
+        comparison = Comparison.of(db, NAME, wordnet)
+        options = RunOptions(lemmas=[WORD], engine="gds")
+        recipe = resolve(db, comparison, [Model(method_named("semalign"))], options)
+        with prepare(db, recipe, comparison, options) as prepared:
+            say(f"Scoring “{WORD}” with SemAlign, through GDS.")
+            walked, *_ = score(db, recipe, prepared, options)
         outcomes = align(db, NAME, wordnet).outcomes
-        walked, *_ = walking.result()
+    ours, theirs = comparison.lexicons
     scored = zip(walked.target.tolist(), walked.score.tolist(), strict=True)
     scores = [
         {"id": (sense := theirs.sense(row)).id, "gloss": sense.gloss, "score": value} for row, value in scored

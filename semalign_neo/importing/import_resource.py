@@ -23,6 +23,7 @@ from semalign_neo.records import Reading, Resource
 from semalign_neo.runtime.files import file_checksum, fingerprint, user_path
 from semalign_neo.runtime.progress import say, warn
 from semalign_neo.store.audit import last_audit
+from semalign_neo.store.background import Promise, carry_out_change
 from semalign_neo.store.database import Database
 from semalign_neo.store.links import runs
 from semalign_neo.store.pending import change, writing
@@ -98,8 +99,12 @@ def import_resource(
         checksum = source.checksum()
     else:
         raise InputError("A DataFrame or records are imported with `kind` table, and need a `name`.")
-    with writing(db):
-        done = _Importer(db, kind, source, checksum, name, choices, given).run()
+
+    def write(promise: Promise[Import]) -> Import:
+        with writing(db):
+            return _Importer(db, kind, source, checksum, name, choices, given).run(promise)
+
+    done = carry_out_change(db, write)
     for file in files:
         protect(file)
     return done
@@ -138,7 +143,7 @@ class _Importer:
             choices = self.earlier.recall(choices, is_only_described=is_only_described)
         self.origin = Origin.of(file, choices)
 
-    def run(self) -> Import:
+    def run(self, promise: Promise[Import]) -> Import:
         db, name = self.db, self.name
         self._refuse_another_file()
         options, settings = self._options()
@@ -152,7 +157,7 @@ class _Importer:
             return self._unchanged(self.given | private)
         partners = {
             run[side]
-            for run in runs(db)
+            for run in (runs(db) if before else [])
             for side in ("source", "target")
             if name in (run["source"], run["target"])
         }
@@ -160,21 +165,26 @@ class _Importer:
         with ThreadPoolExecutor(1) as beside, change(db, name, "senses") as generation:
             stage = Stage(db, name, generation, str(self.file))
             workbook = WorkbookKeeper(self.file)
-            stage.add(workbook.watch(reading.records))
-            skipped = dict((reading.skipped + stage.skipped).most_common())
-            if not len(stage):
-                reasons = ", ".join(f"{count:,} for {reason}" for reason, count in skipped.items())
-                raise InputError(f"{self.file} holds no senses{f' (skipped: {reasons})' if reasons else ''}.")
-            private["_skipped"] = json.dumps(skipped)
-            resource = self._describe(reading, stage)
+            with stage.adding(workbook.watch(reading.records)):
+                skipped = dict((reading.skipped + stage.skipped).most_common())
+                if not len(stage):
+                    reasons = ", ".join(f"{count:,} for {reason}" for reason, count in skipped.items())
+                    raise InputError(
+                        f"{self.file} holds no senses{f' (skipped: {reasons})' if reasons else ''}."
+                    )
+                private["_skipped"] = json.dumps(skipped)
+                resource = self._describe(reading, stage)
+                properties = stage.properties(resource, private)
+                done = Import(name, len(stage), stage.relations, skipped, True)
+                if not before:  # should this fail, the resource is read back when it is needed
+                    saving = beside.submit(stage.save_snapshot, resource)
+                    saving.add_done_callback(lambda _: promise({name: properties}, done))
             if before and _identity(as_resource(before)) == _identity(resource) and not stage.differs():
                 about = {field: getattr(resource, field) for field in ("checksum", *_ABOUT)}
                 workbook.keep(db, name, before["_generation"])
                 return self._unchanged(about | private)
             workbook.keep(db, name, generation)
-            stage.commit(resource, private)
-            saving = beside.submit(stage.save_snapshot, resource)  # while Neo4j publishes
-        saving.result()
+            stage.commit(properties)
         if resource.gloss_language != resource.language:
             words, glosses = (
                 language_name(code) or code for code in (resource.language, resource.gloss_language)
@@ -183,7 +193,7 @@ class _Importer:
         if before:
             again = f"; align it again with {', '.join(sorted(partners - {name}))}" if partners else ""
             say(f"Replaced {name} and dropped its unreviewed links{again}.")
-        return Import(name, len(stage), stage.relations, skipped, True)
+        return done
 
     def _refuse_another_file(self) -> None:
         """As far as that can be told before the file is read."""

@@ -53,6 +53,7 @@ _SETTINGS = {
     "client.allow_telemetry": "false",
     "server.bolt.telemetry.enabled": "false",
     "browser.post_connect_cmd": ON_CONNECTING,
+    "db.relationship_grouping_threshold": "1000",  # a node with more edges costs more to add one to
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "keep_none",
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",

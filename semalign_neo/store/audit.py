@@ -36,10 +36,9 @@ def save_audit(db: Database, audit: Audit) -> None:
 def run_audit(db: Database) -> None:
     """Under the write lock: check the stored values, put every copy out of date, and check the decisions."""
     transaction = db.last_transaction()
-    fault = None
-    for row in db.read(
-        "database/fault", relations=list(INVERSE), parts_of_speech=list(PARTS_OF_SPEECH), row=_ROW
-    ):
+    fault, names = None, [row["resource"]["name"] for row in db.read("resources/all")]
+    allowed = {"relations": list(INVERSE), "parts_of_speech": list(PARTS_OF_SPEECH), "row": _ROW}
+    for row in db.read("database/fault", **allowed) if names else []:  # planning it takes half a second
         fault = (
             f"After an edit in Cypher, {row['owner']} cannot be used: its {row['rule']}. "
             f"Set that right with another query, or {row['remedy']}."
@@ -48,8 +47,8 @@ def run_audit(db: Database) -> None:
     save_audit(db, Audit("", uuid.uuid4().hex, fault))
     db.accounted_for = transaction
     try:
-        for row in [] if fault else db.read("resources/all"):
-            carry_decisions(db, row["resource"]["name"])
+        for name in [] if fault else names:
+            carry_decisions(db, name)
     except BaseException:
         db.accounted_for = None
         raise

@@ -5,17 +5,19 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from semalign_neo.store.database import Database
 
 Promised = dict[str, dict[str, Any]]  # by a resource's name, the properties that it will have
+Result = TypeVar("Result")
+Promise = Callable[[Promised, Result], object]
 
 
 @dataclass
 class _Background:
     thread: ThreadPoolExecutor
-    change: Future[None] | None = None
+    change: Future[Any] | None = None
     promised: Promised = field(default_factory=dict)
 
 
@@ -43,20 +45,19 @@ def background_changes(db: Database) -> Iterator[None]:
         db.is_interrupted = False
 
 
-def carry_out_change(db: Database, change: Callable[[Callable[[Promised], None]], None]) -> None:
-    """Call `change`. Within `background_changes`, return once it has told its argument what it promises."""
+def carry_out_change(db: Database, change: Callable[[Promise[Result]], Result]) -> Result:
+    """The result of `change`. Within `background_changes`, as soon as it has promised one, if it does."""
     await_background()
     background = _background.get()
     if not background or db.is_locked:  # another thread would wait for the caller's lock for ever
-        change(lambda _: None)
-        return
-    promise: Future[Any] = Future()
-    background.change = background.thread.submit(change, promise.set_result)
-    wait([promise, background.change], return_when=FIRST_COMPLETED)
-    if promise.done():
-        background.promised = promise.result()
-    else:
-        await_background()
+        return change(lambda *_: None)
+    promise: Future[tuple[Promised, Result]] = Future()
+    running = background.thread.submit(change, lambda *promised: promise.set_result(promised))
+    wait(list[Future[Any]]([promise, running]), return_when=FIRST_COMPLETED)
+    if running.done():
+        return running.result()
+    background.change, (background.promised, result) = running, promise.result()
+    return result
 
 
 def promised() -> Promised:

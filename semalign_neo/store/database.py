@@ -81,8 +81,6 @@ class Database:
 
     def write(self, query: str, /, **parameters: Any) -> Rows:
         """Run a named query and commit it; it may commit in batches of its own."""
-        if self.is_interrupted:
-            raise KeyboardInterrupt
         with self._own_change():
             return self._run(query, parameters, write=True)
 
@@ -105,6 +103,8 @@ class Database:
     @contextmanager
     def _own_change(self) -> Iterator[None]:
         """Keep `accounted_for` up with our own writes, for as long as no other client's comes between them."""
+        if self.is_interrupted:
+            raise KeyboardInterrupt
         is_unbroken = self.accounted_for is not None and self.accounted_for == self.last_transaction()
         yield
         if is_unbroken:

@@ -1,7 +1,7 @@
 """REFERS_TO edges: what ontologization writes."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ import pyarrow as pa
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.runtime.files import cached_array
-from semalign_neo.store.background import Promised, carry_out_change
+from semalign_neo.store.background import Promise, carry_out_change
 from semalign_neo.store.database import Database
 from semalign_neo.store.pending import change, writing
 from semalign_neo.store.reference_writing import STAGED, stage_references
@@ -63,7 +63,7 @@ def replace_references(
                 [*nodes[ends[-1]], *batch.select(["word", "via", "score"]).columns], STAGED.names
             ).cast(STAGED)
 
-    def write(promise: Callable[[Promised], None]) -> None:
+    def write(promise: Promise[None]) -> None:
         with change(db, lexicon.name, "references") as generation:
             nodes, stored = nodes_of(db, lexicon), properties(db, lexicon.name)
             public = {name: statistics[name] for name in ("disambiguator", "edges", "isolated")}
@@ -75,7 +75,7 @@ def replace_references(
             stage_references(db, generation, between_nodes(nodes), public | private, "_references" in stored)
             cached_array(_ends_file(db, lexicon, stored | private), lambda: np.hstack(ends))
             ends.clear()
-            promise({lexicon.name: public | private})
+            promise({lexicon.name: public | private}, None)
 
     carry_out_change(db, write)
 

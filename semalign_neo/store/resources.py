@@ -15,8 +15,8 @@ from semalign_neo.tables.results import keeps_columns
 
 def stored(db: Database) -> dict[str, dict[str, Any]]:
     """Every property of each Resource node, by name."""
-    found = (row["resource"] for row in db.read("resources/all"))
-    return {each["name"]: each | promised().get(each["name"], {}) for each in found}
+    found = {row["resource"]["name"]: row["resource"] for row in db.read("resources/all")}
+    return found | {name: found.get(name, {}) | later for name, later in promised().items()}
 
 
 def properties(db: Database, name: str) -> dict[str, Any]:

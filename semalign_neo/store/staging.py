@@ -6,7 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager
 from functools import partial
 from typing import IO, Any
 
@@ -18,8 +18,9 @@ from semalign_neo.records import Form, Record, Resource, Sense, SpareRow
 from semalign_neo.runtime.numbering import Numbering
 from semalign_neo.runtime.progress import progress
 from semalign_neo.store.attachments import plan_moves
-from semalign_neo.store.database import Database
+from semalign_neo.store.database import Database, Rows
 from semalign_neo.store.pictures import colour_label
+from semalign_neo.store.resources import stored
 from semalign_neo.store.snapshots import BATCH_BYTES, snapshot_folder
 from semalign_neo.store.staged_copy import StagedCopy
 from semalign_neo.text.words import key
@@ -48,18 +49,20 @@ class Stage:
         self._contents, self._nodes = array("q"), array("q")
         self._uses, self._lemma_nodes = array("i"), array("q")
         self._category_nodes = array("q")
-        self._relations_seen = 0
         self._revision = uuid.uuid4().hex
         self._copy = StagedCopy(snapshot_folder(db, {"name": name, "_revision": self._revision}))
 
     def __len__(self) -> int:
         return len(self._ids)
 
-    def add(self, records: Iterable[Record]) -> None:
-        with tempfile.TemporaryFile() as spool:
-            _in_turn(self._sense_writes(records, spool))
-            spool.seek(0)
-            _in_turn(self._relation_writes(spool))
+    @contextmanager
+    def adding(self, records: Iterable[Record]) -> Iterator[None]:
+        """Inside, all has been read and counted. The relations are written as the block ends."""
+        with tempfile.TemporaryFile() as by_id, tempfile.TemporaryFile() as by_number:
+            _in_turn(self._sense_writes(records, by_id))
+            self._number_targets(by_id, by_number)
+            yield
+            _in_turn(self._relation_writes(by_number))
 
     def _sense_writes(self, records: Iterable[Record], spool: IO[bytes]) -> Iterator[Write]:
         """The senses' relations go into the `spool`, since their other ends may come later."""
@@ -69,7 +72,6 @@ class Stage:
             relations = [
                 (n, *each) for n, s in enumerate(senses, first) for each in dict.fromkeys(s.relations)
             ]
-            self._relations_seen += len(relations)
             spool.write(msgspec.json.encode(relations) + b"\n")
             rows = [
                 stored_fields(sense) | ({"_position": sense.position} if sense.row else {})
@@ -93,9 +95,8 @@ class Stage:
         )
         return bool(found["differs"])
 
-    def commit(self, resource: Resource, private: dict[str, Any]) -> None:
-        """Make the staged resource the real one, unless something of the user's own would be lost."""
-        plan_moves(self._db, self._name, self._generation, self._origin)
+    def properties(self, resource: Resource, private: dict[str, Any]) -> dict[str, Any]:
+        """Those that its Resource node will have."""
         pointers = {
             "_generation": self._generation,
             "_revision": self._revision,
@@ -103,11 +104,16 @@ class Stage:
             "_colour": self._colour,
         }
         properties = msgspec.structs.asdict(resource) | private | pointers
+        return {name: value for name, value in properties.items() if value is not None}
+
+    def commit(self, properties: dict[str, Any]) -> None:
+        """Make the staged resource the real one, unless something of the user's own would be lost."""
+        if self._name in stored(self._db):
+            plan_moves(self._db, self._name, self._generation, self._origin)
         self._db.write("staging/commit", properties=properties, generation=self._generation)
 
     def save_snapshot(self, resource: Resource) -> None:
-        with suppress(OSError):  # it is then read back when it is needed
-            self._copy.save(resource, self._nodes)
+        self._copy.save(resource, self._nodes)
 
     def _batches(self, records: Iterable[Record]) -> Iterator[tuple[list[Sense], list[Form | SpareRow]]]:
         senses: list[Sense] = []
@@ -175,10 +181,8 @@ class Stage:
         place = None if isinstance(record, Form) else record.place
         return InputError(f"{', '.join(filter(None, (self._origin, place)))}: {cause}")
 
-    def _run(self, query: str, **parameters: Any) -> Any:
-        rows = self._db.write(
-            f"staging/{query}", resource=self._name, generation=self._generation, **parameters
-        )
+    def _run(self, run: Callable[..., Rows], query: str, **parameters: Any) -> Any:
+        rows = run(f"staging/{query}", resource=self._name, generation=self._generation, **parameters)
         return rows[0]["nodes"] if rows else None
 
     def _write(
@@ -188,50 +192,57 @@ class Stage:
         numbers: dict[Word, int],
         others: list[Form | SpareRow],
     ) -> None:
-        nodes = self._run("senses", rows=rows, colour=self._colour)
-        self._nodes.extend(nodes)
-        starts, words, ranks, members, categories = [], [], [], [], []
-        for node, sense in zip(nodes, senses, strict=True):
-            starts += [node] * len(sense.lemmas)
-            words += [numbers[lemma, sense.pos] for lemma in sense.lemmas]
-            ranks += sense.ranks
-            for category in dict.fromkeys(sense.categories):
-                members.append(node)
-                categories.append(category)
-        if new := [word for word, number in numbers.items() if number >= len(self._lemma_nodes)]:
-            self._lemma_nodes.extend(self._run("lemmas", rows=[(form, key(form), pos) for form, pos in new]))
-        self._run("lexicalizations", starts=starts, ends=[self._lemma_nodes[n] for n in words], ranks=ranks)
-        if members:
-            groups = self._categories.add(categories).tolist()
-            named = dict(zip(categories, groups, strict=True))
-            if names := [name for name, number in named.items() if number >= len(self._category_nodes)]:
-                self._category_nodes.extend(self._run("categories", names=names))
-            self._run("memberships", starts=members, ends=[self._category_nodes[n] for n in groups])
-        if spare := [msgspec.structs.asdict(each) for each in others if isinstance(each, SpareRow)]:
-            self._run("spare_rows", rows=spare)
-        if forms := [each for each in others if isinstance(each, Form)]:
-            self._run("forms", forms=[f"{each.pos or ''}\t{each.form}\t{each.lemma}" for each in forms])
+        # Together, since an edge costs less where its nodes are new in the same transaction.
+        with self._db.transaction() as transaction:
+            run = partial(self._run, transaction.run)
+            nodes = run("senses", rows=rows, colour=self._colour)
+            self._nodes.extend(nodes)
+            starts, words, ranks, members, categories = [], [], [], [], []
+            for node, sense in zip(nodes, senses, strict=True):
+                starts += [node] * len(sense.lemmas)
+                words += [numbers[lemma, sense.pos] for lemma in sense.lemmas]
+                ranks += sense.ranks
+                for category in dict.fromkeys(sense.categories):
+                    members.append(node)
+                    categories.append(category)
+            if new := [word for word, number in numbers.items() if number >= len(self._lemma_nodes)]:
+                self._lemma_nodes.extend(run("lemmas", rows=[(form, key(form), pos) for form, pos in new]))
+            run("lexicalizations", starts=starts, ends=[self._lemma_nodes[n] for n in words], ranks=ranks)
+            if members:
+                groups = self._categories.add(categories).tolist()
+                named = dict(zip(categories, groups, strict=True))
+                if names := [name for name, number in named.items() if number >= len(self._category_nodes)]:
+                    self._category_nodes.extend(run("categories", names=names))
+                run("memberships", starts=members, ends=[self._category_nodes[n] for n in groups])
+            if spare := [msgspec.structs.asdict(each) for each in others if isinstance(each, SpareRow)]:
+                run("spare_rows", rows=spare)
+            if forms := [each for each in others if isinstance(each, Form)]:
+                run("forms", forms=[f"{each.pos or ''}\t{each.form}\t{each.lemma}" for each in forms])
 
-    def _relation_writes(self, spool: IO[bytes]) -> Iterator[Write]:
-        with progress("Writing relations", self._relations_seen, "relations") as advance:
-            for line in spool:
-                relations = msgspec.json.decode(line)
-                targets = self._ids.find(each[2] for each in relations).tolist()
-                found = [
-                    (each[0], end, each[1]) for each, end in zip(relations, targets, strict=True) if end >= 0
-                ]
-                self._copy.add(RELATIONS, found)
-                self.skipped += Counter({"dangling relation target": len(relations) - len(found)})
-                self.relations += len(found)
-                for first in range(0, len(found), EDGE_BATCH):
-                    starts, ends, types = zip(*found[first : first + EDGE_BATCH], strict=True)
-                    yield partial(
-                        self._run,
-                        "relations",
-                        starts=[self._nodes[number] for number in starts],
-                        ends=[self._nodes[end] for end in ends],
-                        types=types,
-                    )
+    def _number_targets(self, by_id: IO[bytes], by_number: IO[bytes]) -> None:
+        by_id.seek(0)
+        for relations in map(msgspec.json.decode, by_id):
+            ends = self._ids.find(each[2] for each in relations).tolist()
+            found = [(each[0], end, each[1]) for each, end in zip(relations, ends, strict=True) if end >= 0]
+            self.skipped += Counter({"dangling relation target": len(relations) - len(found)})
+            self.relations += len(found)
+            self._copy.add(RELATIONS, found)
+            for first in range(0, len(found), EDGE_BATCH):
+                by_number.write(msgspec.json.encode(found[first : first + EDGE_BATCH]) + b"\n")
+
+    def _relation_writes(self, by_number: IO[bytes]) -> Iterator[Write]:
+        by_number.seek(0)
+        with progress("Writing relations", self.relations, "relations") as advance:
+            for relations in map(msgspec.json.decode, by_number):
+                starts, ends, types = zip(*relations, strict=True)
+                yield partial(
+                    self._run,
+                    self._db.write,
+                    "relations",
+                    starts=[self._nodes[number] for number in starts],
+                    ends=[self._nodes[number] for number in ends],
+                    types=types,
+                )
                 advance(len(relations))
 
 
