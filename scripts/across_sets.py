@@ -14,12 +14,15 @@ from pathlib import Path
 from semalign_neo import readers
 from semalign_neo.alignment.across.translations import WordPair
 from semalign_neo.encoders.choice import MULTILINGUAL_ACROSS, TABLE_PREFIX, Encoders
-from semalign_neo.encoders.labse import LABSE
+from semalign_neo.encoders.models import CROSS_ENCODER, LABSE
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.records import Resource, Sense
 
 GLOSSARIES = Path(__file__).parents[1] / "tests" / "fixtures" / "glossary"
 WORDNETS = {"it": "it-italwordnet", "tr": "tr-kenet", "et": "et-estwn"}
+# The specialist glossaries that are left out of fitting together with each wordnet.
+LEFT_OUT_WITH = {"it": ("nl", "pl"), "tr": ("ru", "sv"), "et": ("fi", "fr")}
+RANKER_TERMS = 2_000  # of each wordnet
 _WRITTEN_FROM_ENGLISH = "TUR10-1200000"  # and all later ids of KeNet, probably
 
 
@@ -38,6 +41,13 @@ class LinkedWordnet:
         senses.sort(key=lambda sense: zlib.crc32(sense.lemmas[0].encode()))
         size = min(size, len(senses) // 2)
         return senses[:size] if for_fitting else senses[len(senses) - size :]
+
+    def ranker_sample(self) -> tuple[list[Sense], list[Sense]]:
+        """Senses that WordNet has, and a fifth as many that it lacks."""
+        return (
+            self.sample(RANKER_TERMS, for_fitting=True),
+            self.sample(RANKER_TERMS // 5, for_fitting=True, linked=False),
+        )
 
     def lexicon(self, senses: list[Sense], language: str = "", gloss_language: str = "") -> Lexicon:
         resource = Resource(self.language, language=language or self.language, gloss_language=gloss_language)
@@ -59,7 +69,7 @@ def encoders_without(language: str, encoder: str, cache: Path) -> Encoders:
     """Those of a run, with a table and projection that have not seen the language's links."""
     if encoder != LABSE:
         return MULTILINGUAL_ACROSS
-    return Encoders(TABLE_PREFIX + str(left_out_table(cache, language).with_suffix("")), LABSE, LABSE)
+    return Encoders(TABLE_PREFIX + str(left_out_table(cache, language).with_suffix("")), LABSE, CROSS_ENCODER)
 
 
 def linked_wordnet(language: str, data: Path, wordnet: Lexicon) -> LinkedWordnet:
@@ -84,7 +94,7 @@ def linked_wordnet(language: str, data: Path, wordnet: Lexicon) -> LinkedWordnet
     return LinkedWordnet(language, [record for record in records if isinstance(record, Sense)], exact, words)
 
 
-def specialist_glossaries(wordnet: Lexicon) -> Iterator[LinkedWordnet]:
+def specialist_glossaries(wordnet: Lexicon, left_out_with: str) -> Iterator[LinkedWordnet]:
     """Terms with full definitions, many of them rare words. They are model-written and model-labelled."""
     with (GLOSSARIES / "six-languages.model-labelled.tsv").open(encoding="utf-8") as file:
         rows = list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
@@ -93,7 +103,8 @@ def specialist_glossaries(wordnet: Lexicon) -> Iterator[LinkedWordnet]:
         for number, (_, term, definition, keys) in enumerate(own):
             senses.append(Sense(str(number), definition, [term]))
             exact[str(number)] = wordnet.rows(keys.split()).tolist()
-        yield LinkedWordnet(language, senses, exact, [])
+        if language in LEFT_OUT_WITH[left_out_with]:
+            yield LinkedWordnet(language, senses, exact, [])
 
 
 def _rows(path: Path) -> Iterator[list[str]]:

@@ -23,19 +23,16 @@ from semalign_neo.alignment.across.index import WordIndex
 from semalign_neo.alignment.across.rounds import RANKERS, pools, ranker_name
 from semalign_neo.alignment.across.terms import TermReader
 from semalign_neo.alignment.across.translations import WordPair
-from semalign_neo.encoders.choice import LABSE_ACROSS
-from semalign_neo.encoders.labse import LABSE
-from semalign_neo.encoders.models import MULTILINGUAL
+from semalign_neo.encoders.models import LABSE, MULTILINGUAL
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.records import Sense
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.similarity.ranking import Ranker, fit_ranker
 
-TERMS = 2_000  # of each language
 HIDDEN = 0.1  # the share of terms whose counterpart is taken away, so that "none of these" is right
 WRONG_TRANSLATIONS = 0.15  # the share of made-up translations that name a relative of the counterpart
 UNKNOWN_LANGUAGE = "und"
-SPECIALIST, SPECIALIST_WEIGHT = "specialist", 3  # they are few, and most like what users bring
+SPECIALIST_WEIGHT = 3  # they are few, and most like what users bring
 HIDDEN_UNITS, PASSES, PENALTY = 24, 6, 5.0
 
 
@@ -55,12 +52,9 @@ def main() -> None:
         encoders = encoders_without(language, options.encoder, options.cache)
         index = WordIndex(wordnet, encoders, options.cache)
         examples[language] = list(examples_of(linked_wordnet(language, options.data, wordnet), index))
-    index = WordIndex(wordnet, LABSE_ACROSS if options.encoder == LABSE else encoders, options.cache)
-    examples[SPECIALIST] = [
-        example
-        for linked in specialist_glossaries(wordnet)
-        for example in ranked(linked, linked.lexicon(linked.senses), [], index, Random(0), hidden=0)
-    ]
+        for linked in specialist_glossaries(wordnet, language):
+            found = ranked(linked, linked.lexicon(linked.senses), [], index, Random(0), hidden=0)
+            examples[language] += SPECIALIST_WEIGHT * list(found)
     write_rankers(ranker_name(encoders), options.cache, examples, fit)
 
 
@@ -69,8 +63,7 @@ def write_rankers(
 ) -> None:
     """The one to ship, and one without each language."""
     for left_out in (*WORDNETS, None):
-        chosen = [example for each in WORDNETS if each != left_out for example in examples[each]]
-        ranker = fit(chosen + SPECIALIST_WEIGHT * examples[SPECIALIST])
+        ranker = fit([example for each in WORDNETS if each != left_out for example in examples[each]])
         file = cache / f"{name}-without-{left_out}.json" if left_out else RANKERS / f"{name}.json"
         file.write_bytes(msgspec.json.encode(ranker).replace(b'],"', b'],\n"') + b"\n")
 
@@ -107,8 +100,7 @@ def kinds_of_dictionary(
     linked: LinkedWordnet, index: WordIndex, random: Random
 ) -> Iterator[tuple[Lexicon, list[WordPair]]]:
     """The wordnet's senses as they are, and made over into what else users bring."""
-    senses = linked.sample(TERMS, for_fitting=True)
-    lacking = linked.sample(TERMS // 5, for_fitting=True, linked=False)
+    senses, lacking = linked.ranker_sample()
 
     def some(share: float) -> list[Sense]:
         return random.sample(senses, int(share * len(senses)))

@@ -1,7 +1,8 @@
-"""Refit how LaBSE's own cosines change the evidence. Run fit_across.py first, with the same cache."""
+"""Refit how LaBSE and the cross-encoder change the evidence. Run fit_across.py first, with the same cache."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from across_sets import (
@@ -12,16 +13,14 @@ from across_sets import (
     linked_wordnet,
     specialist_glossaries,
 )
-from fit_across import SPECIALIST, Example, joined, left_out_ranker, write_rankers
-from fit_across import TERMS as RANKER_TERMS
+from fit_across import SPECIALIST_WEIGHT, Example, joined, left_out_ranker, write_rankers
 from table_texts import read_lexicon
 
 from semalign_neo.alignment.across.index import WordIndex
 from semalign_neo.alignment.across.rereading import REREADING, rereading_features
-from semalign_neo.alignment.across.rounds import first_round, ranker_name, shipped_ranker
+from semalign_neo.alignment.across.rounds import first_round, ranker_name
 from semalign_neo.alignment.across.terms import TermReader
-from semalign_neo.encoders.choice import LABSE_ACROSS
-from semalign_neo.encoders.labse import LABSE
+from semalign_neo.encoders.models import LABSE
 from semalign_neo.similarity.ranking import Ranker, fit_ranker
 
 EVERY = 4  # of the terms that the ranker is fitted to; a few weights need few
@@ -35,22 +34,20 @@ def main() -> None:
         index = WordIndex(wordnet, encoders, options.cache)
         ranker = left_out_ranker(ranker_name(encoders), options.cache, language)
         linked = linked_wordnet(language, options.data, wordnet)
-        senses = linked.sample(RANKER_TERMS, for_fitting=True)
-        senses += linked.sample(RANKER_TERMS // 5, for_fitting=True, linked=False)
-        examples[language] = list(examples_of(replace(linked, senses=senses[::EVERY]), index, ranker))
-    index, ranker = WordIndex(wordnet, LABSE_ACROSS, options.cache), shipped_ranker(ranker_name(LABSE_ACROSS))
-    examples[SPECIALIST] = [
-        example for linked in specialist_glossaries(wordnet) for example in examples_of(linked, index, ranker)
-    ]
+        senses, lacking = linked.ranker_sample()
+        sample = replace(linked, senses=(senses + lacking)[::EVERY])
+        examples[language] = list(examples_of(sample, index, ranker, options.cache))
+        for linked in specialist_glossaries(wordnet, language):
+            examples[language] += SPECIALIST_WEIGHT * list(examples_of(linked, index, ranker, options.cache))
     write_rankers(REREADING, options.cache, examples, fit)
 
 
-def examples_of(linked: LinkedWordnet, index: WordIndex, ranker: Ranker) -> Iterator[Example]:
+def examples_of(linked: LinkedWordnet, index: WordIndex, ranker: Ranker, cache: Path) -> Iterator[Example]:
     """The shortlists with the word list, if there is one, and without."""
     lexicon = linked.lexicon(linked.senses)
     for word_list in (linked.word_list, []) if linked.word_list else ([],):
         table = first_round(TermReader(lexicon, index, word_list), ranker, np.arange(len(lexicon)))
-        features = rereading_features(table, lexicon, index.lexicon, index.space)
+        features = rereading_features(table, lexicon, index.lexicon, index.space, cache)
         for row, term in enumerate(lexicon.column("id")):
             own = table["term"].to_numpy() == row
             right = np.isin(table["sense"].to_numpy()[own], linked.exact[term])

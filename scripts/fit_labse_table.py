@@ -19,8 +19,7 @@ from table_texts import read_lexicon
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.encoders.choice import open_encoder
 from semalign_neo.encoders.encoder import model_files
-from semalign_neo.encoders.labse import LABSE
-from semalign_neo.encoders.models import ENGLISH
+from semalign_neo.encoders.models import ENGLISH, LABSE
 from semalign_neo.encoders.static_table import TABLES, Projection, StaticTable
 from semalign_neo.encoders.tokenizing import read_tokenizer, token_ids
 from semalign_neo.lexicon import Lexicon, opening

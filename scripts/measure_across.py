@@ -6,7 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from across_sets import GLOSSARIES, WORDNETS, arguments, encoders_without, linked_wordnet
+from across_sets import (
+    GLOSSARIES,
+    WORDNETS,
+    arguments,
+    encoders_without,
+    linked_wordnet,
+    specialist_glossaries,
+)
 from fit_across import left_out_ranker
 from table_texts import read_lexicon
 
@@ -22,14 +29,13 @@ from semalign_neo.alignment.methods.across import Across
 from semalign_neo.alignment.scored_pairs import ScoredPairs
 from semalign_neo.decisions.selection import NO_PAIRS
 from semalign_neo.encoders.choice import Encoders
-from semalign_neo.encoders.labse import LABSE
-from semalign_neo.encoders.models import MULTILINGUAL
+from semalign_neo.encoders.models import LABSE, MULTILINGUAL
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.records import RELATIONS, Resource
 from semalign_neo.runtime.arrays import Array, best_of_each
 from semalign_neo.similarity.ranking import Ranker
 
-GLOSSARY_NAMES = ("fachbegriffe", "fachbegriffe-held-out")
+GLOSSARY_NAMES = ("fachbegriffe", "fachbegriffe-held-out", "glossar")
 BANDS = (0, 0.1, 0.2, 0.3, 0.5, 0.7, 1)
 
 
@@ -56,6 +62,11 @@ def main() -> None:
             best = best_of_each(scored.source, scored.confidence)
             confidences.append(scored.confidence[best])
             verdicts.append(right[best])
+        for linked in specialist_glossaries(wordnet, language):
+            lexicon = linked.lexicon(linked.senses)
+            scored = score(lexicon, wordnet, [], encoders, options.cache, *rankers)
+            known = sum(map(bool, linked.exact.values()))
+            report(f"{linked.language}, of which WordNet has {known}", scored, lexicon, linked.exact)
     confidence, right = np.concatenate(confidences), np.concatenate(verdicts)
     for band, low in enumerate(BANDS[:-1], 1):
         within = np.digitize(confidence, BANDS) == band

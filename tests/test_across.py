@@ -23,8 +23,9 @@ from semalign_neo.alignment.methods.across import Across
 from semalign_neo.alignment.scored_pairs import ScoredPairs
 from semalign_neo.decisions.selection import NO_PAIRS, Pairs, Rulings
 from semalign_neo.encoders.choice import LABSE_ACROSS, MULTILINGUAL_ACROSS, Encoders, fetch_encoders
-from semalign_neo.encoders.labse import LABSE, REPOSITORY, REVISION, Labse
-from semalign_neo.encoders.models import MULTILINGUAL
+from semalign_neo.encoders.cross_encoder import relevance
+from semalign_neo.encoders.first_token import WEIGHTS, FirstTokenEncoder
+from semalign_neo.encoders.models import CROSS_ENCODER, LABSE, MULTILINGUAL, READ_BY_FIRST_TOKEN
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.text.cognates import cognate_spellings
 
@@ -89,7 +90,7 @@ def test_labse_serves_against_a_large_english_resource(wordnet, monkeypatch):
 
     assert chosen() == MULTILINGUAL_ACROSS
     monkeypatch.setattr("semalign_neo.alignment.encoder_choice.MANY_SENSES", 1)
-    assert chosen() == chosen("eu") == Encoders(LABSE_ACROSS.table, LABSE, LABSE)
+    assert chosen() == chosen("eu") == Encoders(LABSE_ACROSS.table, LABSE, CROSS_ENCODER)
     assert chosen(named=MULTILINGUAL) == chosen("tlh") == MULTILINGUAL_ACROSS
     assert chosen("it", Lexicon.from_senses(sa.Resource("de", language="de"), german())).table is None
     monkeypatch.setattr("semalign_neo.alignment.encoder_choice.TERMS_FOR_REREADING", 2)
@@ -100,17 +101,39 @@ def test_the_multilingual_encoder_stands_in_where_labse_cannot_be_had(monkeypatc
     def refuse(_):
         raise sa.SemAlignError("no hub")
 
-    monkeypatch.setattr(Labse, "fetch", refuse)
+    monkeypatch.setattr(FirstTokenEncoder, "fetch", refuse)
     with pytest.warns(sa.SemAlignWarning, match="LaBSE cannot be downloaded"):
         assert fetch_encoders(LABSE_ACROSS, "de", "en") == MULTILINGUAL_ACROSS
     with pytest.raises(sa.SemAlignError, match="no hub"):
         fetch_encoders(LABSE_ACROSS, "de", "en", named=LABSE)
 
 
-@pytest.mark.skipif(
-    not try_to_load_from_cache(REPOSITORY, "model.safetensors", revision=REVISION),
-    reason="LaBSE (1.9 GB) has not been downloaded",
-)
+def if_downloaded(model):
+    repository, revision = READ_BY_FIRST_TOKEN[model]
+    is_held = try_to_load_from_cache(repository, WEIGHTS, revision=revision)
+    return pytest.mark.skipif(not is_held, reason=f"{model} is large, and has not been downloaded")
+
+
+def test_labse_serves_alone_where_the_cross_encoder_cannot_be_had(monkeypatch):
+    def fetch(encoder):
+        if encoder.model == CROSS_ENCODER:
+            raise sa.SemAlignError("no hub")
+
+    monkeypatch.setattr(FirstTokenEncoder, "fetch", fetch)
+    with pytest.warns(sa.SemAlignWarning, match="mMiniLMv2 cannot be downloaded"):
+        assert fetch_encoders(Encoders(LABSE_ACROSS.table, LABSE, CROSS_ENCODER), "de", "en") == LABSE_ACROSS
+
+
+@if_downloaded(CROSS_ENCODER)
+def test_the_cross_encoder_reads_a_pair_whatever_is_read_with_it():
+    term = "Kran: Maschine, die schwere Lasten hebt"
+    senses = ["crane: a machine that lifts heavy loads", "crane: a tall wading bird", "tap: a water valve"]
+    found = relevance([term] * 3, senses, None)
+    assert found[0] > found[1:].max() + 2
+    assert relevance([term], senses[1:2], None)[0] == pytest.approx(found[1], abs=1e-4)
+
+
+@if_downloaded(LABSE)
 def test_labse_and_its_table_share_a_space(wordnet):
     space, texts = Space(LABSE_ACROSS, wordnet, None), wordnet.described(np.arange(20))
     assert (space.encode(texts) * space.encode_quickly(texts)).sum(axis=1).mean() > 0.75

@@ -8,12 +8,11 @@ from semalign_neo.alignment.across.languages import can_read, languages
 from semalign_neo.alignment.comparison import Comparison
 from semalign_neo.alignment.model_file import Model
 from semalign_neo.encoders.choice import LABSE_ACROSS, MULTILINGUAL_ACROSS, Encoders, choose_encoders
-from semalign_neo.encoders.labse import LABSE
-from semalign_neo.encoders.models import ENGLISH, MULTILINGUAL
+from semalign_neo.encoders.models import CROSS_ENCODER, ENGLISH, LABSE, MULTILINGUAL
 from semalign_neo.lexicon import Lexicon
 
 TERMS_FOR_THE_ENCODER = 10_000  # the most whose shortlists it reads
-TERMS_FOR_REREADING = 5_000  # whose shortlists LaBSE reads in about four minutes on two cores
+TERMS_FOR_REREADING = 5_000  # at about a tenth of a second each on two cores
 MANY_SENSES = 10_000  # among fewer, a term has few close rivals
 
 
@@ -47,7 +46,7 @@ def encoders_across(terms: Lexicon, searched: Lexicon, named: str | None) -> Enc
         can_read(LABSE_ACROSS, language) for language in languages(terms.resource) if language != "en"
     )
     if searches_english and (named == LABSE or (named is None and is_worth_labse)):
-        return replace(LABSE_ACROSS, large=LABSE if len(terms) <= TERMS_FOR_REREADING else None)
+        return replace(LABSE_ACROSS, large=CROSS_ENCODER if len(terms) <= TERMS_FOR_REREADING else None)
     encoder = choose_encoders(*languages(terms.resource), *languages(searched.resource), named=named).encoder
     if encoder in (None, ENGLISH):  # the table reads English far sooner, and neither reads the other language
         return Encoders(MULTILINGUAL_ACROSS.table)

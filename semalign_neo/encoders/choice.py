@@ -5,8 +5,15 @@ from pathlib import Path
 import msgspec
 
 from semalign_neo.encoders.encoder import Encoder
-from semalign_neo.encoders.labse import LABSE, Labse
-from semalign_neo.encoders.models import ENGLISH, ENGLISH_LARGE, MULTILINGUAL, MULTILINGUAL_LARGE
+from semalign_neo.encoders.first_token import FirstTokenEncoder
+from semalign_neo.encoders.models import (
+    ENGLISH,
+    ENGLISH_LARGE,
+    LABSE,
+    MULTILINGUAL,
+    MULTILINGUAL_LARGE,
+    READ_BY_FIRST_TOKEN,
+)
 from semalign_neo.encoders.static_table import TABLES, StaticTable
 from semalign_neo.encoders.text_encoder import TextEncoder
 from semalign_neo.errors import SemAlignError
@@ -76,14 +83,15 @@ def open_encoder(name: str, cache: Path | None = None) -> TextEncoder:
     """Loads and downloads nothing yet. Vectors that are slow to compute are kept under `cache`."""
     if name.startswith(TABLE_PREFIX):
         return StaticTable(TABLES / f"{name.removeprefix(TABLE_PREFIX)}.npz")
-    return Labse(name, cache) if name == LABSE else Encoder(name, cache)
+    return FirstTokenEncoder(name, cache) if name in READ_BY_FIRST_TOKEN else Encoder(name, cache)
 
 
 def fetch_encoders(encoders: Encoders, *languages: str | None, named: str | None = None) -> Encoders:
     """Download them, and return those that can serve: a smaller stands in for one that the user did not name."""
     if encoders.encoder == LABSE:
-        return encoders if _is_fetched(LABSE, named) else fetch_encoders(MULTILINGUAL_ACROSS, *languages)
-    if encoders.encoder:
+        if not _is_fetched(LABSE, named):
+            return fetch_encoders(MULTILINGUAL_ACROSS, *languages)
+    elif encoders.encoder:
         encoder = Encoder(encoders.encoder)
         encoder.fetch()
         if not _all_english(languages) and encoder.knows_only_english:

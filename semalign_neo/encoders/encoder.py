@@ -37,6 +37,10 @@ class Encoder:
     def name(self) -> str:
         return self._runner.name
 
+    @property
+    def files(self) -> FolderFiles:
+        return self._runner.files
+
     def fetch(self) -> None:
         self._runner.fetch()
 
@@ -60,11 +64,10 @@ class Encoder:
     def knows_only_english(self) -> bool:
         if self.model in PINNED:
             return self.model in (ENGLISH, ENGLISH_LARGE)
-        files = self._runner.files
-        if TOKENIZER not in files.listing:
+        if TOKENIZER not in self.files.listing:
             return False
         self.encode([""])  # says so if the tokenizer cannot be read
-        words = read_tokenizer(files.path(TOKENIZER).read_text(encoding="utf-8"))
+        words = read_tokenizer(self.files.path(TOKENIZER).read_text(encoding="utf-8"))
         whole = len(words.encode("knowledge throughout neighbourhood").ids) <= 6
         return whole and words.get_vocab_size() < 60_000
 

@@ -21,3 +21,10 @@ PINNED = {
 }
 # ENGLISH is an ONNX export of this one, which is what PyTorch can run.
 ENGLISH_ORIGINAL = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+
+# Across languages. LaBSE was trained on translations, and knows far more words and languages than MULTILINGUAL.
+LABSE, CROSS_ENCODER = "LaBSE", "mMiniLMv2"
+READ_BY_FIRST_TOKEN = {
+    LABSE: ("sentence-transformers/LaBSE", "836121a0533e5664b21c7aacc5d22951f2b8b25b"),
+    CROSS_ENCODER: ("cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", "1427fd652930e4ba29e8149678df786c240d8825"),
+}

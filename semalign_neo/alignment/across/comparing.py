@@ -14,7 +14,7 @@ from semalign_neo.alignment.across.languages import (
     can_read,
     languages,
 )
-from semalign_neo.alignment.across.rereading import REREADING, reread
+from semalign_neo.alignment.across.rereading import REREADING, reread, rereading_features
 from semalign_neo.alignment.across.space import Space
 from semalign_neo.alignment.across.terms import TermReader
 from semalign_neo.alignment.across.translations import WordPair, pairs_in
@@ -85,8 +85,8 @@ def with_shortlists(
     whole = fingerprint(made_from, [rows.tolist() for rows in accepted])
     table = kept(whole, lambda: rounds.second_round(reader(), ranker, first, accepted))
     if encoders.large and len(table) and can_read(encoders, *languages(terms.resource)):
-        space = Space(encoders, searched, cached)
-        table = reread(table, terms, searched, space, rereading or rounds.shipped_ranker(REREADING))
+        features = rereading_features(table, terms, searched, Space(encoders, searched, cached), cached)
+        table = reread(table, features, rereading or rounds.shipped_ranker(REREADING))
     candidates, signals = _candidates(comparison, turned, table, accepted)
     translated_by = list(dict.fromkeys(pair.given_by for pair in word_pairs))
     translate = cache(lambda: translated_lexicon(reader()))

@@ -1,8 +1,7 @@
 """Which resource's senses are the terms, and what can read the two languages."""
 
 from semalign_neo.encoders.choice import Encoders
-from semalign_neo.encoders.labse import LABSE
-from semalign_neo.encoders.models import MULTILINGUAL
+from semalign_neo.encoders.models import LABSE, MULTILINGUAL
 from semalign_neo.records import Resource
 
 # Those that each encoder was taught, and their nearest kin.

@@ -1,4 +1,7 @@
-"""The shortlists of a small job, read by the encoder itself where the search had only its table."""
+"""The shortlists of a small job, read by the encoder and the cross-encoder where the search had only a table."""
+
+from itertools import compress
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -6,18 +9,18 @@ import pyarrow as pa
 from semalign_neo.alignment.across.space import Space
 from semalign_neo.alignment.across.terms import descriptions
 from semalign_neo.alignment.search.pairs import shortfall
+from semalign_neo.encoders.cross_encoder import relevance
 from semalign_neo.lexicon import Lexicon
-from semalign_neo.runtime.arrays import Array, greatest_of_each
-from semalign_neo.similarity.neighbours import paired_cosines
+from semalign_neo.runtime.arrays import Array, greatest_of_each, places_within
 from semalign_neo.similarity.ranking import Ranker
 
 REREADING = "across-rereading"  # the name of the shipped ranker
+_READ_TOGETHER = 8  # of a term's candidates; more gain nothing
 _KEPT = ("evidence", "meaning", "lemma_meaning", "translation", "cognate", "gloss_words")
 
 
-def reread(shortlists: pa.Table, terms: Lexicon, searched: Lexicon, space: Space, ranker: Ranker) -> pa.Table:
-    """With the encoder's own `meaning`, and `evidence` changed by it."""
-    features = rereading_features(shortlists, terms, searched, space)
+def reread(shortlists: pa.Table, features: dict[str, Array], ranker: Ranker) -> pa.Table:
+    """With the encoder's own `meaning`, and `evidence` changed by all of the `rereading_features`."""
     return (
         shortlists.drop_columns(["evidence", "meaning"])
         .append_column("evidence", [ranker.log_odds(features)])
@@ -26,17 +29,23 @@ def reread(shortlists: pa.Table, terms: Lexicon, searched: Lexicon, space: Space
 
 
 def rereading_features(
-    shortlists: pa.Table, terms: Lexicon, searched: Lexicon, space: Space
+    shortlists: pa.Table, terms: Lexicon, searched: Lexicon, space: Space, cache: Path | None
 ) -> dict[str, Array]:
-    sides: list[Array] = []
-    for lexicon, end in ((terms, "term"), (searched, "sense")):
-        rows, which = np.unique(shortlists[end].to_numpy(), return_inverse=True)
-        sides += [space.encode(descriptions(lexicon, rows)), which]
-    cosines, owners = paired_cosines(*sides), sides[1]
+    owners = shortlists["term"].to_numpy()
+    ours, theirs = descriptions(terms, owners), descriptions(searched, shortlists["sense"].to_numpy())
+    cosines = np.einsum("ij,ij->i", space.encode(ours), space.encode(theirs))
     features = {name: shortlists[name].to_numpy() for name in _KEPT}
+    is_read = places_within(owners, features["evidence"]) < _READ_TOGETHER
+    read = relevance(compress(ours, is_read), compress(theirs, is_read), cache)
+    relevances = -greatest_of_each(owners[is_read], -read, len(terms))[
+        owners
+    ]  # the rest get their term's least
+    relevances[is_read] = read
     return features | {
         "table_meaning": features["meaning"],
         "meaning": cosines,
         "meaning_lag": shortfall(owners, cosines),
-        "best_evidence": greatest_of_each(owners, features["evidence"], len(sides[0]))[owners],
+        "relevance": relevances,
+        "relevance_lag": shortfall(owners, relevances),
+        "best_evidence": greatest_of_each(owners, features["evidence"], len(terms))[owners],
     }

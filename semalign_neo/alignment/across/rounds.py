@@ -18,7 +18,7 @@ from semalign_neo.alignment.across.terms import Term, TermReader
 from semalign_neo.alignment.across.translations import WordPair
 from semalign_neo.decisions.selection import Pairs
 from semalign_neo.encoders.choice import Encoders
-from semalign_neo.encoders.labse import LABSE
+from semalign_neo.encoders.models import LABSE
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.runtime.progress import progress, quiet
 from semalign_neo.runtime.workers import in_order

@@ -21,7 +21,7 @@ from semalign_neo.alignment.across.wording import (
     split_compound,
     telling_words,
 )
-from semalign_neo.encoders.labse import LABSE
+from semalign_neo.encoders.models import LABSE
 from semalign_neo.lexicon import Lexicon, opening
 from semalign_neo.runtime.arrays import Array, unit_rows
 from semalign_neo.text.cognates import cognate_spellings
