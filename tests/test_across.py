@@ -366,10 +366,11 @@ def test_the_commands_work_across_languages(cli, db, tmp_path, wordnet, monkeypa
         ]
 
     import_rows(db, tmp_path, "eu", ("a", "gitarra", "hari tresna"), language="eu")
-    assert "does not know Basque" in cli("align", "eu", "wn").stderr
+    told = cli("align", "eu", "wn").stderr
+    assert "does not know Basque" in told and "no translations for eu" in told
     sa.import_resource(db, "wiktionary", FIXTURES.parent / "cases/kaikki-foreign-glosses/in.jsonl", name="x")
     told = cli("align", "x", "wn", "--method", "gloss", "--encoder", "Xenova/all-MiniLM-L6-v2").stderr
-    assert "does not know German, so the glosses of x" in told
+    assert "does not know German, so the glosses of x" in told and "no translations" not in told
     import_rows(db, tmp_path, "en", ("a", "bank", "a river's side"))
     assert "nothing to translate" in cli("align", "en", "wn", "--wordlist", words).stderr
     with pytest.raises(sa.InputError, match="different languages"):

@@ -29,7 +29,7 @@ from semalign_neo.readers.languages import language_name
 from semalign_neo.readers.table_cells import words_in
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.runtime.files import cached_table, fingerprint
-from semalign_neo.runtime.progress import warn
+from semalign_neo.runtime.progress import say, warn
 from semalign_neo.similarity.ranking import Ranker, shares
 from semalign_neo.similarity.rivalry import best_rival
 from semalign_neo.store.database import Database
@@ -47,7 +47,12 @@ def with_searched_candidates(db: Database, comparison: Comparison, options: RunO
     turned = terms is comparison.target
     word_pairs = [*_listed_pairs(options.word_lists, terms, turned), *_stored_pairs(db, terms, searched)]
     if options.encoder != NO_ENCODER:
-        _tell_of_unread_languages(comparison.encoders, comparison.lexicons, bool(word_pairs))
+        _tell_of_unread_languages(comparison.encoders, comparison.lexicons)
+    if not word_pairs and searched.resource.language not in languages(terms.resource):
+        say(
+            f"The database has no translations for {terms.name}. "
+            "With a bilingual dictionary imported, or a `wordlist`, many more terms get the right link."
+        )
     verdicts = decisions(db, terms.name, searched.name, stale=False) if options.search_from_accepted else []
     same = sorted(verdict.pair for verdict in verdicts if verdict.relation == "exact")
     accepted = Pairs.of(same, terms.rows, searched.rows)
@@ -149,9 +154,7 @@ def _stored_pairs(db: Database, terms: Lexicon, searched: Lexicon) -> Iterator[W
             )
 
 
-def _tell_of_unread_languages(
-    encoders: Encoders, lexicons: Sequence[Lexicon], has_translations: bool
-) -> None:
+def _tell_of_unread_languages(encoders: Encoders, lexicons: Sequence[Lexicon]) -> None:
     for lexicon in lexicons:
         parts = dict(zip(("lemmas", "glosses"), languages(lexicon.resource), strict=True))
         for language in sorted(set(parts.values()) - {"en"}):
@@ -160,9 +163,4 @@ def _tell_of_unread_languages(
                 warn(
                     f"The encoder does not know {language_name(language) or repr(language)}, so the {unread} of "
                     f"{lexicon.name} are compared by their translations and their spelling alone."
-                    + (
-                        ""
-                        if has_translations
-                        else " A word list, given as `wordlist`, would find more links."
-                    )
                 )
