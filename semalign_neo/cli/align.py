@@ -63,7 +63,7 @@ def align(
         from semalign_neo.tables.word_list import read_words
 
         words = [*lemma, *(read_words(lemmas) if lemmas else ())]
-    with common.database() as db:
+    with common.database("semalign_neo.alignment.align") as db:
         from semalign_neo.store.resources import resource
 
         for target in targets[1:]:  # a misspelt name must not wait for the runs before it

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import reduce
+from importlib import import_module
 from typing import Any, TypeVar, get_args
 
 import click
@@ -27,9 +28,10 @@ def location() -> str | None:
     return click.get_current_context().meta.get("db")
 
 
-def database() -> "sa.Database":
+def database(*modules: str) -> "sa.Database":
+    """If its server has to start, the `modules` that the command will need are loaded meanwhile."""
     load_driver_without_pandas()
-    return sa.connect(location())
+    return sa.connect(location(), meanwhile=lambda: list(map(import_module, modules)))
 
 
 def assignments(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:

@@ -9,7 +9,7 @@ from semalign_neo.cli.output import emit, table
 @cli.command()
 def demo() -> None:
     """Align WordNet with a small glossary, and show the links."""
-    with database() as db:
+    with database("semalign_neo.demonstration", "graphdatascience") as db:
         done = sa.demo(db)
     links = [
         [row["term"], row["definition"], row["relation"], row["lemmas"][:2], row["gloss"], row["confidence"]]

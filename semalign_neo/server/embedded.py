@@ -5,7 +5,7 @@ import subprocess
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -28,7 +28,9 @@ class Address:
 
 
 @contextmanager
-def serve(folder: Path, browser: bool = False) -> Iterator[Address]:
+def serve(
+    folder: Path, browser: bool = False, meanwhile: Callable[[], object] | None = None
+) -> Iterator[Address]:
     """Yield the address of the folder's server, which stays up at least until the block ends."""
     home = ServerFolder(folder)
     home.claim()
@@ -45,7 +47,7 @@ def serve(folder: Path, browser: bool = False) -> Iterator[Address]:
             home.withdraw_ports()  # a killed server's port answers for a moment longer
         user.acquire()
     try:
-        ports = _wait_until_ready(home, browser)
+        ports = _wait_until_ready(home, browser, meanwhile)
         uri = f"bolt://127.0.0.1:{ports.bolt}"
         page = f"http://127.0.0.1:{ports.http}/browser/?dbms={uri}" if ports.http else None
         yield Address(uri, "neo4j", home.password.read_text().strip(), page)
@@ -117,7 +119,7 @@ def _wait_if_stopping(home: ServerFolder) -> bool:
     return True
 
 
-def _wait_until_ready(home: ServerFolder, browser: bool) -> Ports:
+def _wait_until_ready(home: ServerFolder, browser: bool, meanwhile: Callable[[], object] | None) -> Ports:
     launched = None
     while not ((ports := home.read_ports()) and _answers(ports.bolt)):
         if launched and launched.poll():
@@ -126,6 +128,8 @@ def _wait_until_ready(home: ServerFolder, browser: bool) -> Ports:
             )
         if (launched is None or launched.returncode == 0) and not is_held(home.supervisor):
             launched = _launch(home, browser)
+            if meanwhile:
+                meanwhile()
         time.sleep(0.05)
     return ports
 

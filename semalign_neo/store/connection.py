@@ -1,7 +1,7 @@
 """Opening the embedded server, the user's own, or the caller's driver."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -18,11 +18,16 @@ from semalign_neo.store.pending import recover
 
 
 def connect(
-    location: str | Path | None = None, *, driver: neo4j.Driver | None = None, database: str | None = None
+    location: str | Path | None = None,
+    *,
+    driver: neo4j.Driver | None = None,
+    database: str | None = None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Database:
     """Open a folder (embedded), a `bolt://` or `neo4j://` URI, or the caller's own driver, which stays open.
 
     Use it in a `with` block or, as in a notebook, call `close` when done.
+    `meanwhile` is called while an embedded server starts, if one has to.
     """
     where = str(location or default_database())
     folder = None
@@ -35,7 +40,7 @@ def connect(
             from semalign_neo.server.embedded import serve
 
             folder, database = user_path(where).absolute(), "neo4j"
-            address = stack.enter_context(serve(folder))
+            address = stack.enter_context(serve(folder, meanwhile=meanwhile))
             driver = stack.enter_context(_driver(address.uri, (address.username, address.password)))
         db = Database(driver, database, folder)
         migrate(db)
