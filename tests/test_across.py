@@ -225,6 +225,18 @@ def test_an_accepted_link_decides_between_the_senses_of_a_translation(wordnet, h
     assert found["b"][0] == row_with(wordnet, expected)
 
 
+def test_a_gloss_is_translated_alike_whether_or_not_the_shortlists_were_cached(wordnet, tmp_path):
+    senses = [sa.Sense("a", "", ["zzyzx"]), sa.Sense("b", "zzyzx", ["qqq"])]
+    terms = Lexicon.from_senses(sa.Resource("mine", language="eu"), senses)
+    comparison = replace(
+        Comparison.between(terms, wordnet, tmp_path), encoders=encoders_across(terms, wordnet, "none")
+    )
+    accepted = Pairs(np.array([0]), np.array([row_with(wordnet, "with feathers")]))
+    for _ in range(2):
+        translated = with_shortlists(comparison, False, [], accepted).shortlists.translate()
+        assert translated.column("gloss")[1] == "bird"
+
+
 def test_landmarks_are_monosemous_translations_and_accepted_links(wordnet):
     senses = [
         sa.Sense(id, "", [lemma], "noun")

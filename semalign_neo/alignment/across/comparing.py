@@ -89,12 +89,18 @@ def with_shortlists(
     first = kept(made_from, lambda: rounds.first_round(reader(), ranker, np.arange(len(terms))))
     whole = fingerprint(made_from, [rows.tolist() for rows in accepted])
     table = kept(whole, lambda: rounds.second_round(reader(), ranker, first, accepted))
+    reader.cache_clear()  # its index is as large as the model that is loaded next
     if encoders.large and len(table) and can_read(encoders, *languages(terms.resource)):
         features = rereading_features(table, terms, searched, Space(encoders, searched, cached), cached)
         table = reread(table, features, rereading or rounds.shipped_ranker(REREADING))
     candidates, signals = _candidates(comparison, turned, table, accepted)
     translated_by = list(dict.fromkeys(pair.given_by for pair in word_pairs))
-    translate = cache(lambda: translated_lexicon(reader()))
+
+    @cache
+    def translate() -> Lexicon:
+        reader().learn(rounds.learned_translations(reader(), rounds.sure_links(table, accepted)))
+        return translated_lexicon(reader())
+
     return replace(
         comparison,
         candidates=candidates,

@@ -65,7 +65,7 @@ def first_round(reader: TermReader, ranker: Ranker, rows: Array) -> pa.Table:
 def second_round(reader: TermReader, ranker: Ranker, first: pa.Table, accepted: Pairs) -> pa.Table:
     """Search again for the terms in doubt of which the sure links, and the `accepted` ones, say something."""
     links = sure_links(first, accepted)
-    learned = list(_learned_translations(reader, links))
+    learned = list(learned_translations(reader, links))
     words = {pair.word for pair in learned}
     reader.learn(learned)
     relatives = LinkedRelatives(reader, links)
@@ -144,7 +144,7 @@ def _shortlist(
     }
 
 
-def _learned_translations(reader: TermReader, links: Mapping[int, int]) -> Iterator[WordPair]:
+def learned_translations(reader: TermReader, links: Mapping[int, int]) -> Iterator[WordPair]:
     ours = reader.lemma_keys(np.fromiter(links, int))
     theirs = reader.index.lexicon.column("lemmas", np.fromiter(links.values(), int))
     for words, translations in zip(ours, theirs, strict=True):
