@@ -1,5 +1,6 @@
 """How much is told, to a command's user and to a program."""
 
+import itertools
 import logging
 
 import click
@@ -8,7 +9,7 @@ import pytest
 import semalign_neo as sa
 from semalign_neo.cli import cli
 from semalign_neo.cli.group import Command
-from semalign_neo.runtime.progress import LOGGER, detail, progress, say, warn
+from semalign_neo.runtime.progress import LOGGER, detail, messages_on_stderr, progress, say, warn
 
 
 @click.command(cls=Command)
@@ -46,3 +47,17 @@ def test_a_program_with_logging_gets_records_and_warnings_and_no_print(caplog, c
         warn("odd")
     assert caplog.record_tuples == [("semalign_neo", logging.INFO, "step")]
     assert capsys.readouterr().err == ""
+
+
+def test_only_the_latest_bar_is_drawn_and_a_message_starts_its_own_line(capsys, monkeypatch):
+    clock = itertools.count(step=20)
+    monkeypatch.setattr("tqdm.std.time", lambda: next(clock))
+    with messages_on_stderr(), progress("Outer", 9, "things") as outer:
+        with progress("Inner", 9, "things") as inner:
+            outer(1)
+            inner(1)
+            say("A message.")
+        told = capsys.readouterr().err
+        assert "Inner" in told and "Outer" not in told and "\nA message.\n" in told
+        outer(1)
+        assert "2.00/9.00" in capsys.readouterr().err

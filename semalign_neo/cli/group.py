@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from semalign_neo.errors import SemAlignError
-from semalign_neo.runtime.progress import LOGGER
+from semalign_neo.runtime.progress import LOGGER, say
 
 
 def _take(context: click.Context, option: click.Parameter, value: Any) -> None:
@@ -50,6 +50,9 @@ class Command(click.Command):
                 if isinstance(option, click.Option):
                     error.args = (str(error).replace(f"`{option.name}`", option.opts[0]),)
             raise
+        except KeyboardInterrupt:
+            say("\nNothing is half done. Run the command again to carry on.")
+            raise click.Abort from None
 
 
 class _Group(Command, click.Group):

@@ -54,7 +54,7 @@ def _sides(senses: "list[sa.LinkedSense]") -> str:
         if sense is None:
             return []
         labels = f" [{cell(sense.labels)}]" if sense.labels else ""
-        about = f"{cell(sense.lemmas[:4])}{f' ({sense.pos})' if sense.pos else ''}{labels}"
+        about = f"{_first(sense.lemmas, 4)}{f' ({sense.pos})' if sense.pos else ''}{labels}"
         parts = sense.key, f"{about}: {_short(sense.gloss)}", *map(_link, sense.links)
         wrap = textwrap.TextWrapper(width, break_on_hyphens=False).wrap
         return [*(line for part in parts for line in wrap(part)), ""]
@@ -91,8 +91,14 @@ def explain(**options: Any) -> None:
     emit(found, lambda: "\n\n".join(_explanation(found)))
 
 
+def _first(lemmas: list[str], most: int) -> str:
+    return cell(lemmas[:most] + ["…"] * (len(lemmas) > most))
+
+
 def _explanation(found: "sa.Explanation") -> list[str]:
-    senses = [(each.key, each.lemmas[:4], each.pos, each.gloss) for each in (found.source, found.target)]
+    senses = [
+        (each.key, _first(each.lemmas, 12), each.pos, each.gloss) for each in (found.source, found.target)
+    ]
     lead = textwrap.fill(
         cell(f"{_OUTCOMES.get(found.outcome, f'Linked: {found.relation}.')} {found.summary}"), 100
     )

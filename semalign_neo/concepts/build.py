@@ -1,9 +1,7 @@
 """Clustering the links of several resources into Concept nodes."""
 
-import gc
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +12,7 @@ from semalign_neo.concepts.evidence import Evidence
 from semalign_neo.concepts.naming import inherited_ids, label, new_id
 from semalign_neo.concepts.triangles import Finding, triangles
 from semalign_neo.errors import InputError
+from semalign_neo.runtime.memory import seldom_collecting
 from semalign_neo.store.concepts import (
     Concept,
     ConceptEdge,
@@ -41,18 +40,6 @@ class Concepts:
     implied: list[Finding]
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Millions of small lists are made and none in a cycle, so Python's collector would search them in vain."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 def concepts(
     db: Database, *names: str, findings: str | Path | None = None, overwrite: bool = False
 ) -> Concepts:
@@ -64,7 +51,7 @@ def concepts(
     if len(names) < 2:
         raise InputError("Name at least two resources that are aligned.")
     output = Output(findings, overwrite=overwrite) if findings else None
-    with writing(db), _collector_paused():
+    with writing(db), seldom_collecting():
         lexicons = [load_lexicon(db, name) for name in names]
         # A concept's first sense leads it, so that a synset does, whatever the order of the names.
         lexicons.sort(key=lambda lexicon: (lexicon.resource.kind != "wordnet", lexicon.name))

@@ -1,7 +1,10 @@
 """The memory limit, and how a command and its embedded server share it."""
 
+import gc
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -50,3 +53,14 @@ def require_memory(
             f"{step} needs a memory limit of {enough}G, and the limit is {limit / 2**30:.3g}G. "
             f"Set SEMALIGN_MEMORY to {enough}G if the machine has that much, or import a smaller part of the resource."
         )
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """For making millions of small lists and none in a cycle, which Python's collector would search in vain."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

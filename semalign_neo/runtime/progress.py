@@ -13,13 +13,16 @@ from semalign_neo.errors import SemAlignWarning
 
 LOGGER = logging.getLogger("semalign_neo")
 _inside_a_bar: ContextVar[bool] = ContextVar("inside_a_bar", default=False)
+# The bars open in any thread share a line, on which the latest is drawn. Each has its id, since all compare equal.
+_bars: list[tuple[int, Any]] = []
 
 
 class _Stderr(logging.Handler):
     """Writes to whatever `sys.stderr` is at the moment, which notebooks and tests replace."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        sys.stderr.write(f"{record.getMessage()}\n")
+        is_drawn = any(bar.last_print_t > bar.start_t for _, bar in _bars)
+        sys.stderr.write("\n" * is_drawn + f"{record.getMessage()}\n")
         sys.stderr.flush()
 
 
@@ -88,10 +91,20 @@ def progress(step: str, total: int | None, unit: str) -> Iterator[Callable[[int]
 
     started = time.monotonic()
     pause = 0.5 if sys.stderr.isatty() else 15
-    with tqdm(
-        desc=step, total=total, unit=f" {unit}", unit_scale=True, delay=2, mininterval=pause, smoothing=0.05
-    ) as bar:
-        yield bar.update
+    pace: dict[str, Any] = {"delay": 2, "mininterval": pause, "smoothing": 0.05}
+    with tqdm(desc=step, total=total, unit=f" {unit}", unit_scale=True, position=0, **pace) as bar:
+
+        def advance(done: int) -> None:
+            if _bars[-1][1] is bar:
+                bar.update(done)
+            else:
+                bar.n += done
+
+        _bars.append((id(bar), bar))
+        try:
+            yield advance
+        finally:
+            _bars.remove((id(bar), bar))
     detail(f"{step}: {bar.n:,} {unit} in {time.monotonic() - started:.1f} s.")
 
 

@@ -15,6 +15,7 @@ import msgspec
 from semalign_neo.errors import InputError
 from semalign_neo.lexicon import CATEGORIES, FORMS, RELATIONS, SENSES, fill_ranks, stored_fields
 from semalign_neo.records import Form, Record, Resource, Sense, SpareRow
+from semalign_neo.runtime.memory import seldom_collecting
 from semalign_neo.runtime.numbering import Numbering
 from semalign_neo.runtime.progress import progress
 from semalign_neo.store.attachments import plan_moves
@@ -58,13 +59,16 @@ class Stage:
     @contextmanager
     def adding(self, records: Iterable[Record]) -> Iterator[None]:
         """Inside, all has been read and counted. The relations are written as the block ends."""
-        with tempfile.TemporaryFile() as by_id, tempfile.TemporaryFile() as by_number:
-            _in_turn(self._sense_writes(records, by_id))
+        with tempfile.TemporaryFile() as by_id, tempfile.TemporaryFile() as by_number, seldom_collecting():
+            with progress(f"Storing {self._name}", None, "senses") as advance:
+                _in_turn(self._sense_writes(records, by_id, advance))
             self._number_targets(by_id, by_number)
             yield
             _in_turn(self._relation_writes(by_number))
 
-    def _sense_writes(self, records: Iterable[Record], spool: IO[bytes]) -> Iterator[Write]:
+    def _sense_writes(
+        self, records: Iterable[Record], spool: IO[bytes], advance: Callable[[int], object]
+    ) -> Iterator[Write]:
         """The senses' relations go into the `spool`, since their other ends may come later."""
         for read, others in self._batches(records):
             first, senses = len(self), self._new(read, others)
@@ -78,6 +82,7 @@ class Stage:
                 for sense in senses
             ]
             yield partial(self._write, senses, rows, words, others)
+            advance(len(senses))
             self._copy.add(SENSES, rows)
             self._copy.add(
                 CATEGORIES, [(n, name) for n, s in enumerate(senses, first) for name in set(s.categories)]

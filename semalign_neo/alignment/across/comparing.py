@@ -51,7 +51,7 @@ def with_searched_candidates(db: Database, comparison: Comparison, options: RunO
     if not word_pairs and searched.resource.language not in languages(terms.resource):
         say(
             f"The database has no translations for {terms.name}. "
-            "With a bilingual dictionary imported, or a `wordlist`, many more terms get the right link."
+            "With a bilingual dictionary imported, or a word list given, many more terms get the right link."
         )
     verdicts = decisions(db, terms.name, searched.name, stale=False) if options.search_from_accepted else []
     same = sorted(verdict.pair for verdict in verdicts if verdict.relation == "exact")
