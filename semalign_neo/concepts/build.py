@@ -12,7 +12,7 @@ from semalign_neo.concepts.evidence import Evidence
 from semalign_neo.concepts.naming import inherited_ids, label, new_id
 from semalign_neo.concepts.triangles import Finding, triangles
 from semalign_neo.errors import InputError
-from semalign_neo.runtime.memory import seldom_collecting
+from semalign_neo.runtime.memory import collecting_garbage
 from semalign_neo.store.concepts import (
     Concept,
     ConceptEdge,
@@ -51,7 +51,7 @@ def concepts(
     if len(names) < 2:
         raise InputError("Name at least two resources that are aligned.")
     output = Output(findings, overwrite=overwrite) if findings else None
-    with writing(db), seldom_collecting():
+    with writing(db), collecting_garbage(every=10_000_000):
         lexicons = [load_lexicon(db, name) for name in names]
         # A concept's first sense leads it, so that a synset does, whatever the order of the names.
         lexicons.sort(key=lambda lexicon: (lexicon.resource.kind != "wordnet", lexicon.name))

@@ -56,10 +56,10 @@ def require_memory(
 
 
 @contextmanager
-def seldom_collecting() -> Iterator[None]:
-    """For making millions of small lists and none in a cycle, which Python's collector would search in vain."""
+def collecting_garbage(*, every: int) -> Iterator[None]:
+    """After so many new objects. Python's usual 700 has it search millions of small lists for cycles, in vain."""
     usual = gc.get_threshold()
-    gc.set_threshold(100_000)
+    gc.set_threshold(every)
     try:
         yield
     finally:

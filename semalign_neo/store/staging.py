@@ -15,7 +15,7 @@ import msgspec
 from semalign_neo.errors import InputError
 from semalign_neo.lexicon import CATEGORIES, FORMS, RELATIONS, SENSES, fill_ranks, stored_fields
 from semalign_neo.records import Form, Record, Resource, Sense, SpareRow
-from semalign_neo.runtime.memory import seldom_collecting
+from semalign_neo.runtime.memory import collecting_garbage
 from semalign_neo.runtime.numbering import Numbering
 from semalign_neo.runtime.progress import progress
 from semalign_neo.store.attachments import plan_moves
@@ -59,7 +59,11 @@ class Stage:
     @contextmanager
     def adding(self, records: Iterable[Record]) -> Iterator[None]:
         """Inside, all has been read and counted. The relations are written as the block ends."""
-        with tempfile.TemporaryFile() as by_id, tempfile.TemporaryFile() as by_number, seldom_collecting():
+        with (
+            tempfile.TemporaryFile() as by_id,
+            tempfile.TemporaryFile() as by_number,
+            collecting_garbage(every=100_000),
+        ):
             with progress(f"Storing {self._name}", None, "senses") as advance:
                 _in_turn(self._sense_writes(records, by_id, advance))
             self._number_targets(by_id, by_number)
