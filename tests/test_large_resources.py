@@ -1,6 +1,8 @@
 """What lets a large resource fit: work in chunks, small indexes, and the memory limit."""
 
+import re
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -122,3 +124,13 @@ def test_what_cannot_fit_is_refused_with_the_limit_that_would_do(db, tmp_path, m
 def test_the_server_and_the_arrays_leave_some_of_the_limit(limit):
     assert memory.room(limit) + (memory.heap_megabytes(limit) << 20) * 5 // 4 < limit - 2**29
     assert memory.room(limit) <= memory.room(limit + 2**30)
+
+
+def test_a_node_that_is_looked_up_for_each_row_is_sought_in_its_index():
+    """While an index's last sample says that it is empty, Neo4j would otherwise scan all of it for each row."""
+    for file in (Path(__file__).parents[1] / "cypher").glob("*/*.cypher"):
+        query = file.read_text(encoding="utf-8")
+        lookups = re.findall(r"MATCH \((\w*):(Sense|Lemma|Statement)\S* \{(\w*key|id): ([^}]*)", query)
+        for node, label, field, value in lookups if file.parent.name != "examples" else ():
+            if not re.fullmatch(r"\$\w+(\[\d\])?|'\w+'", value):
+                assert f"USING INDEX SEEK {node}:{label}({field})" in query, file

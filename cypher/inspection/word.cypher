@@ -5,7 +5,7 @@ CALL () {
   MATCH (l:Lemma) WHERE l.key STARTS WITH $prefix AND l.resource IN $resources RETURN l
   UNION
   UNWIND $lemmas AS lemma
-  MATCH (l:Lemma {key: lemma[1]}) USING INDEX l:Lemma(key) WHERE l.resource = lemma[0] AND l.form = lemma[2] RETURN l
+  MATCH (l:Lemma {key: lemma[1]}) USING INDEX SEEK l:Lemma(key) WHERE l.resource = lemma[0] AND l.form = lemma[2] RETURN l
 }
 MATCH (l)<-[entry:LEXICALIZED_AS]-(s:_SemAlign)
 WITH s, min(entry.rank) AS rank

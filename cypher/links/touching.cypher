@@ -1,5 +1,5 @@
 UNWIND $keys AS key
-MATCH (:Sense:_SemAlign {key: key})-[link:ALIGNED_TO]-()
+MATCH (s:Sense:_SemAlign {key: key})-[link:ALIGNED_TO]-() USING INDEX SEEK s:Sense(key)
 WHERE link.reviewed IS NOT NULL AND link.method IS NOT NULL
 WITH DISTINCT link, startNode(link).resource = $source AS forward
 WITH link, forward, CASE WHEN forward THEN [startNode(link), endNode(link)] ELSE [endNode(link), startNode(link)] END AS ends

@@ -6,7 +6,7 @@ WITH DISTINCT edge
 WITH edge, [node IN [startNode(edge), endNode(edge)] | CASE
   WHEN node:Sense AND node:_SemAlign AND node.resource = $resource
   THEN head(COLLECT {
-    MATCH (new:Sense:_SemAlign {key: coalesce(node._successor, node.key), _generation: $generation}) RETURN new })
+    MATCH (new:Sense:_SemAlign {key: coalesce(node._successor, node.key), _generation: $generation}) USING INDEX SEEK new:Sense(key) RETURN new })
   ELSE node END] AS ends
 WITH edge, ends[0] AS start, ends[1] AS finish WHERE start IS NOT NULL AND finish IS NOT NULL
 CREATE (start)-[moved:$(type(edge))]->(finish) SET moved = properties(edge)

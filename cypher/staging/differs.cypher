@@ -3,7 +3,7 @@ MATCH (r:Resource&_SemAlign {name: $resource})
 RETURN COUNT { (:Sense&_SemAlign {resource: $resource}) } <> $senses OR EXISTS {
   MATCH (new:_StagedSense {_generation: $generation})
   WHERE NOT EXISTS {
-    MATCH (old:Sense {key: new.key}) WHERE old:_SemAlign
+    MATCH (old:Sense {key: new.key}) USING INDEX SEEK old:Sense(key) WHERE old:_SemAlign
     WITH new, old, [s IN [new, old] | COLLECT {
       MATCH (s)-[edge:LEXICALIZED_AS|RELATED_TO|IN_CATEGORY]->(other) WHERE edge._generation IS NOT NULL
       WITH [type(edge), coalesce(edge.type, edge.rank), coalesce(other.id, other.form, other.name, '')] AS line
