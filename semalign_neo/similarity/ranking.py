@@ -27,17 +27,18 @@ class Ranker(msgspec.Struct, frozen=True):
 
     def log_odds(self, features: Mapping[str, Array]) -> Array:
         """Each candidate's, against "none of these". A missing value (NaN) counts as the usual one."""
-        table = np.array(list(self.features.values()), np.float32)
-        inputs = _standardised([features[name] for name in self.features], table[:, 0], table[:, 1])
-        return _forward(
-            inputs, table[:, 2:], *(np.array(x, np.float32) for x in (self.biases, self.outputs))
-        )[0]
+        biases, outputs = (np.array(each, np.float32) for each in (self.biases, self.outputs))
+        return _forward(*self._inputs_and_weights(features), biases, outputs)[0]
 
     def direct_terms(self, features: Mapping[str, Array]) -> dict[str, Array]:
         """What each feature adds to the log-odds by its direct weight."""
+        inputs, weights = self._inputs_and_weights(features)
+        return dict(zip(self.features, (inputs * weights[:, 0]).T, strict=True))
+
+    def _inputs_and_weights(self, features: Mapping[str, Array]) -> tuple[Array, Array]:
         table = np.array(list(self.features.values()), np.float32)
         inputs = _standardised([features[name] for name in self.features], table[:, 0], table[:, 1])
-        return dict(zip(self.features, (inputs * table[:, 2]).T, strict=True))
+        return inputs, table[:, 2:]
 
     def probabilities(self, features: Mapping[str, Array], terms: Array) -> Array:
         """`terms` numbers each candidate's term. What a term's probabilities lack of 1 belongs to "none"."""

@@ -30,7 +30,11 @@ class StagedCopy:
             self._parts[schema].append(part := pa.Table.from_struct_array(pa.array(rows, pa.struct(schema))))
             self._bytes += part.nbytes
         if self._bytes > LARGEST_COPY:
-            self._parts.clear()
+            self.give_up()
+
+    def give_up(self) -> None:
+        """Keep nothing from now on."""
+        self._parts.clear()
 
     def save(self, resource: Resource, nodes: Iterable[int]) -> None:
         """As the snapshot that reading back would make. `nodes` are Neo4j's ids of the senses."""

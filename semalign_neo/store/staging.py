@@ -52,6 +52,9 @@ class Stage:
         self._category_nodes = array("q")
         self._revision = uuid.uuid4().hex
         self._copy = StagedCopy(snapshot_folder(db, {"name": name, "_revision": self._revision}))
+        self._replaces = name in stored(db)
+        if self._replaces:  # only a first import leaves a snapshot
+            self._copy.give_up()
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -117,7 +120,7 @@ class Stage:
 
     def commit(self, properties: dict[str, Any]) -> None:
         """Make the staged resource the real one, unless something of the user's own would be lost."""
-        if self._name in stored(self._db):
+        if self._replaces:
             plan_moves(self._db, self._name, self._generation, self._origin)
         self._db.write("staging/commit", properties=properties, generation=self._generation)
 

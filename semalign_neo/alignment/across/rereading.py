@@ -37,9 +37,8 @@ def rereading_features(
     features = {name: shortlists[name].to_numpy() for name in _KEPT}
     is_read = places_within(owners, features["evidence"]) < _READ_TOGETHER
     read = relevance(compress(ours, is_read), compress(theirs, is_read), cache)
-    relevances = -greatest_of_each(owners[is_read], -read, len(terms))[
-        owners
-    ]  # the rest get their term's least
+    least_of_term = -greatest_of_each(owners[is_read], -read, len(terms))
+    relevances = least_of_term[owners]
     relevances[is_read] = read
     return features | {
         "table_meaning": features["meaning"],
