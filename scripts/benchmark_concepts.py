@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import Iterator
 from itertools import combinations
+from typing import Any
 
 import msgspec
 
@@ -60,10 +61,9 @@ def fill(db: sa.Database, size: int) -> int:
     return total
 
 
-def driver_alone(db: sa.Database, names: list[str]) -> float:
+def driver_alone(db: sa.Database, names: list[str], concepts: list[Any], edges: list[Any]) -> float:
     """Read the links, and write what `concepts` wrote."""
     with db.session(write=True) as session:
-        concepts, edges = session.run(RESULT).single(strict=True)
         began, nodes = time.perf_counter(), []
         session.run(READ, names=names).values()
         for first in range(0, len(concepts), BATCH):
@@ -76,14 +76,28 @@ def driver_alone(db: sa.Database, names: list[str]) -> float:
         return time.perf_counter() - began
 
 
-def measure(db: sa.Database, names: list[str]) -> tuple[float, float]:
-    for name in names:
-        load_lexicon(db, name)
-    began = time.perf_counter()
-    sa.concepts(db, *names)
-    ours, plain = time.perf_counter() - began, driver_alone(db, names)
-    sa.query(db, CLEAR, write=True)
+def measure(folder: str, names: list[str]) -> tuple[float, float]:
+    """Each on a server that has just started, unless the caller keeps it running."""
+    with sa.connect(folder) as db:
+        sa.query(db, CLEAR, write=True)
+        for name in names:
+            load_lexicon(db, name)
+    with sa.connect(folder) as db:
+        began = time.perf_counter()
+        sa.concepts(db, *names)
+        ours = time.perf_counter() - began
+        result = sa.query(db, RESULT)[0]
+    with sa.connect(folder) as db:
+        plain = driver_alone(db, names, *result.values())
+        sa.query(db, CLEAR, write=True)
     return ours, plain
+
+
+def report(title: str, ours: float, plain: float) -> None:
+    print(
+        f"{title}: concepts {ours:.1f} s, the driver alone {plain:.1f} s: {ours / plain:.2f} times",
+        flush=True,
+    )
 
 
 def main() -> None:
@@ -94,20 +108,19 @@ def main() -> None:
     )
     parser.add_argument("names", nargs="*", help="measure these aligned resources instead")
     options = parser.parse_args()
+    if options.names:
+        report("A server that has just started", *measure(options.db, options.names))
+        with sa.connect(options.db):
+            measure(options.db, options.names)
+            report("A warm server", *measure(options.db, options.names))
+        return
     with sa.connect(options.db) as db:
-        sa.query(db, CLEAR, write=True)
-        if options.names:
-            ours, plain = measure(db, options.names)
-            print(f"concepts {ours:.1f} s, the driver alone {plain:.1f} s: {ours / plain:.2f} times")
-            return
         seconds = []
         for size in (options.size // 4, options.size, 10 * options.size):  # the first warms the server up
             links = fill(db, size)
-            ours, plain = measure(db, list(NAMES))
+            ours, plain = measure(options.db, list(NAMES))
             seconds.append(ours)
-            print(
-                f"{links:,} links: concepts {ours:.1f} s, the driver alone {plain:.1f} s: {ours / plain:.2f} times"
-            )
+            report(f"{links:,} links", ours, plain)
             for name in NAMES:
                 sa.remove(db, name)
         print(f"Ten times the links take {seconds[2] / seconds[1]:.1f} times as long.")

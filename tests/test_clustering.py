@@ -54,14 +54,23 @@ def test_far_pairs_outweigh_a_link_unless_it_was_accepted():
     )
 
 
+def test_a_chain_brings_senses_to_a_synset_only_if_their_own_scores_allow_it():
+    joins, against = [Join(0, 3, 0.9), Join(3, 6, 0.6)], {(0, 3): 1.5, (0, 6): -0.3}
+    assert groups(joins, support=against) == [[0, 3]]
+    assert groups(joins, support=against | {(0, 6): 0.1}) == [[0, 3, 6]]
+    assert groups([Join(0, 3, 0.9), Join(3, 6, 0.6, True)], support=against) == [[0, 3, 6]]
+    assert groups([Join(0, 3, 0.5), Join(3, 6, 0.9)], support={(0, 3): 0.5, (0, 6): -0.7}) == [[3, 6]]
+
+
 @given(
     st.dictionaries(st.sampled_from(PAIRS), st.tuples(st.floats(0, 1), st.booleans())),
     st.dictionaries(st.sampled_from(PAIRS), st.sampled_from(["rejected", "far apart", "not the same"])),
+    st.dictionaries(st.sampled_from([pair for pair in PAIRS if pair[0] < 3]), st.floats(-1, 1)),
     st.randoms(),
 )
-def test_the_constraints_hold_whatever_the_links_and_their_order(links, apart, chance):
+def test_the_constraints_hold_whatever_the_links_and_their_order(links, apart, support, chance):
     joins = [Join(*pair, *about) for pair, about in links.items() if pair not in apart]
-    constraints = Constraints(RESOURCE, WORDNETS, apart)
+    constraints = Constraints(RESOURCE, WORDNETS, apart, support=support)
     cluster = Clustering(columns(joins), constraints).cluster
     assert len({cluster[0], cluster[1], cluster[2]}) == 3
     assert all(cluster[a] != cluster[b] for (a, b), cause in apart.items() if cause == "rejected")

@@ -1,9 +1,10 @@
 """Greedy correlation clustering under constraints. Senses are numbers here, and so are resources."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from math import fsum
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -18,6 +19,10 @@ NOT_THE_SAME: Cause = "not the same"  # a reviewer called one broader than the o
 FAR_APART: Cause = "far apart"
 
 Pair = tuple[int, int]
+Said = TypeVar("Said")
+BySense = dict[
+    int, list[tuple[int, Said]]
+]  # the other sense of each of its pairs, and what is said of that pair
 
 
 class Joins(NamedTuple):
@@ -41,6 +46,8 @@ class Constraints:
     wordnets: frozenset[int] = frozenset()
     apart: dict[Pair, Cause] = field(default_factory=dict)  # the lower number first
     unmatched: dict[int, set[int]] = field(default_factory=dict)  # the resources where a sense has no match
+    # Of each scored pair with a synset: by how much it speaks for their sharing a concept or, below 0, against.
+    support: dict[Pair, float] = field(default_factory=dict)
 
     def between(self, one: int, other: int) -> Cause | None:
         """What speaks against these two senses sharing a concept."""
@@ -54,7 +61,8 @@ class Constraints:
     def contested(self, component: Array) -> Array:
         """Which senses are in a component that may have to be split."""
         resource = np.array(self.resource, int)
-        doubtful = component[[*self.unmatched, *(one for one, _ in self.apart)]]
+        opposed = [*self.apart, *(pair for pair, support in self.support.items() if support < 0)]
+        doubtful = component[[*self.unmatched, *(one for one, _ in opposed)]]
         for wordnet in self.wordnets:
             doubtful = np.r_[doubtful, np.flatnonzero(np.bincount(component[resource == wordnet]) > 1)]
         return np.isin(component, doubtful)
@@ -64,7 +72,8 @@ class Clustering:
     """Links join their senses' clusters, the accepted ones first and then the strongest.
 
     No link may bring together two synsets of a wordnet, or a rejected pair. Any but an accepted one also fails
-    if the two clusters hold more pairs that are far apart than pairs that are linked.
+    if the two clusters hold more pairs that are far apart than pairs that are linked, or if the senses that it
+    would bring to a synset have, taken together, no support for that.
     """
 
     def __init__(self, joins: Joins, constraints: Constraints) -> None:
@@ -83,10 +92,8 @@ class Clustering:
         order = np.lexsort((joins.other, joins.one, -joins.strength, ~joins.is_accepted))
         order = order[is_contested[joins.one[order]]]
         pairs = list(zip(joins.one[order].tolist(), joins.other[order].tolist(), strict=True))
-        self._neighbours: dict[int, list[tuple[int, Cause | None]]] = defaultdict(list)
-        for (one, other), cause in (*dict.fromkeys(pairs).items(), *constraints.apart.items()):
-            self._neighbours[one].append((other, cause))
-            self._neighbours[other].append((one, cause))
+        self._causes = _by_sense((*dict.fromkeys(pairs).items(), *constraints.apart.items()))
+        self._support = _by_sense(each for each in constraints.support.items() if each[0][0] in self._members)
         for (one, other), is_accepted in zip(pairs, joins.is_accepted[order].tolist(), strict=True):
             if self.cluster[one] != self.cluster[other]:
                 self._try(one, other, is_accepted)
@@ -110,16 +117,29 @@ class Clustering:
             return TWO_SYNSETS
         if self._has[small] & self._bars[large] or self._has[large] & self._bars[small]:
             return REJECTED
-        causes = [
-            cause
-            for sense in self._members[small]
-            for other, cause in self._neighbours[sense]
-            if self.cluster[other] == large
-        ]
+        causes = self._across(self._causes, small, large)
         if REJECTED in causes:
             return REJECTED
         if is_accepted:
             return None
         if NOT_THE_SAME in causes:
             return NOT_THE_SAME
-        return FAR_APART if causes.count(FAR_APART) > causes.count(None) else None
+        is_opposed = fsum(self._across(self._support, small, large)) < 0
+        return FAR_APART if is_opposed or causes.count(FAR_APART) > causes.count(None) else None
+
+    def _across(self, known: BySense[Said], small: int, large: int) -> list[Said]:
+        """What is known of the pairs with a sense in each cluster."""
+        return [
+            said
+            for sense in self._members[small]
+            for other, said in known.get(sense, ())
+            if self.cluster[other] == large
+        ]
+
+
+def _by_sense(known: Iterable[tuple[Pair, Said]]) -> BySense[Said]:
+    by_sense = defaultdict(list)
+    for (one, other), said in known:
+        by_sense[one].append((other, said))
+        by_sense[other].append((one, said))
+    return by_sense

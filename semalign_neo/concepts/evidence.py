@@ -26,7 +26,9 @@ from semalign_neo.store.decisions import decisions
 from semalign_neo.store.links import runs
 from semalign_neo.store.snapshots import nodes_of
 
-FAR = 0.25  # of its run's threshold: a pair that scored less is far apart
+# As shares of a run's threshold:
+FAR = 0.25  # a pair that scored less is far apart
+NEAR = 0.75  # a pair that scored more speaks for its senses sharing a concept
 
 
 class Evidence:
@@ -41,7 +43,7 @@ class Evidence:
         resource_pairs = list(combinations(range(len(lexicons)), 2))
         with ThreadPoolExecutor(1) as meanwhile:  # the scores are unpacked while the server finds the links
             reading = meanwhile.submit(all_links, db, names)
-            far = np.hstack([self._far_pairs(db, *pair) for pair in resource_pairs])
+            scored = [self._scored_pairs(db, *pair) for pair in resource_pairs]
             links, self.made_from = reading.result()
         ends = np.r_[by_node, -1][positions(nodes[by_node], np.r_[links.start, links.end])].reshape(2, -1)
         is_inside = (ends >= 0).all(axis=0)
@@ -69,19 +71,18 @@ class Evidence:
             *_rows(is_inside & (links.relation == "broader"), end, start, strength, links.reviewed),
         ]
 
-        one, other = self._numbers[far]
-        component = np.r_[self.joins.components(len(self)), -1]
-        could_meet = (one >= 0) & (component[one] == component[other])
-        one, other = one[could_meet], other[could_meet]
-        apart: dict[Pair, Cause] = dict.fromkeys(
-            _rows(~np.isin(pack(one, other), self.linked), one, other), FAR_APART
-        )
+        one, other, share = self._could_meet(*map(np.concatenate, zip(*scored, strict=True)))
+        is_linked = np.isin(pack(one, other), self.linked)
+        apart: dict[Pair, Cause] = dict.fromkeys(_rows(~is_linked & (share < FAR), one, other), FAR_APART)
+        wordnets = frozenset(at for at, lexicon in enumerate(lexicons) if lexicon.resource.kind == "wordnet")
+        has_synset = np.isin(self.resource[one], [*wordnets]) | np.isin(self.resource[other], [*wordnets])
+        share[is_linked] = share[is_linked].clip(1)  # a reviewer may have linked what scored less
+        support = dict(zip(_rows(has_synset, one, other), (share[has_synset] - NEAR).tolist(), strict=True))
         unmatched: dict[int, set[int]] = defaultdict(set)
         apart |= dict.fromkeys(_rows(is_inside & ~is_join & links.reviewed, low, high), NOT_THE_SAME)
         for first, second in resource_pairs:
             self._add_decisions(db, first, second, apart, unmatched)
-        wordnets = frozenset(at for at, lexicon in enumerate(lexicons) if lexicon.resource.kind == "wordnet")
-        self.constraints = Constraints(self.resource.tolist(), wordnets, apart, unmatched)
+        self.constraints = Constraints(self.resource.tolist(), wordnets, apart, unmatched, support)
 
     def __len__(self) -> int:
         return len(self._places)
@@ -99,17 +100,23 @@ class Evidence:
             for value in lexicon.column(name, rows[self.resource == at])
         ]
 
-    def _far_pairs(self, db: Database, first: int, second: int) -> Array:
-        """The places of their senses among all lexicons' rows. A run of format 1 kept no scores, and tells of none."""
+    def _scored_pairs(self, db: Database, first: int, second: int) -> tuple[Array, Array, Array]:
+        """The places of their senses among all lexicons' rows, and their strengths as shares of the threshold."""
         names = self.lexicons[first].name, self.lexicons[second].name
+        # A run of format 1 kept no scores.
         if not (made_by := runs(db, *names)) or not all("recipe" in run for run in made_by):
-            return np.empty((2, 0), int)
+            return np.empty(0, int), np.empty(0, int), np.empty(0)
         kept = KeptScores.of(db, *names)
         thresholds = np.array([run.threshold or 0.5 for run in kept.runs])
-        is_far = kept.scored.strength < FAR * thresholds[kept.run]
-        return np.stack(
-            [kept.scored.source + self._starts[first], kept.scored.target + self._starts[second]]
-        )[:, is_far]
+        source, target = kept.scored.source + self._starts[first], kept.scored.target + self._starts[second]
+        return source, target, kept.scored.strength / thresholds[kept.run]
+
+    def _could_meet(self, source: Array, target: Array, share: Array) -> tuple[Array, Array, Array]:
+        """Those of the scored pairs whose senses a chain of links connects, by number."""
+        one, other = self._numbers[source], self._numbers[target]
+        component = np.r_[self.joins.components(len(self)), -1]
+        could_meet = (one >= 0) & (component[one] == component[other])
+        return one[could_meet], other[could_meet], share[could_meet]
 
     def _add_decisions(
         self, db: Database, first: int, second: int, apart: dict[Pair, Cause], unmatched: dict[int, set[int]]
