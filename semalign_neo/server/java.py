@@ -36,6 +36,11 @@ _OPTIMIZE_LATER = [
     "-XX:Tier4CompileThreshold=150000",
     "-XX:Tier4BackEdgeThreshold=400000",
     "-XX:InlineSmallCode=1000",  # nor does it compile large methods again inside each caller
+    # A server seldom lives long enough to earn back deep inlining, or many passes over a loop.
+    "-XX:MaxInlineLevel=6",
+    "-XX:C1MaxInlineLevel=3",
+    "-XX:FreqInlineSize=100",
+    "-XX:LoopOptsCount=5",
 ]
 # The heap goes back to the system while Python does the computing.
 _RETURN_IDLE_HEAP = [

@@ -32,6 +32,10 @@ def _rows(runner: neo4j.Session | neo4j.Transaction, query: str, parameters: dic
         return [dict(record) for record in runner.run(cypher(query), parameters)]
 
 
+def _bookmark(session: neo4j.Session) -> str:
+    return " ".join(sorted(session.last_bookmarks().raw_values))
+
+
 @contextmanager
 def sendable() -> Iterator[None]:
     """Explain a value that Neo4j's protocol cannot carry."""
@@ -81,8 +85,8 @@ class Database:
 
     def write(self, query: str, /, **parameters: Any) -> Rows:
         """Run a named query and commit it; it may commit in batches of its own."""
-        with self._own_change():
-            return self._run(query, parameters, write=True)
+        with self.session(write=True) as session, self._own_change(session):
+            return _rows(session, query, parameters)
 
     def _run(self, query: str, parameters: dict[str, Any], *, write: bool) -> Rows:
         with self.session(write=write) as session:
@@ -91,24 +95,28 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
         """Several named queries that take effect together or not at all."""
-        with self._own_change(), self.session(write=True) as session, session.begin_transaction() as opened:
+        with (
+            self.session(write=True) as session,
+            self._own_change(session),
+            session.begin_transaction() as opened,
+        ):
             yield Transaction(opened)
 
     def last_transaction(self) -> str:
         """A bookmark that changes whenever any client commits a change."""
         with self.session(write=True) as session:
             session.run("RETURN 1").consume()
-            return " ".join(sorted(session.last_bookmarks().raw_values))
+            return _bookmark(session)
 
     @contextmanager
-    def _own_change(self) -> Iterator[None]:
+    def _own_change(self, session: neo4j.Session) -> Iterator[None]:
         """Keep `accounted_for` up with our own writes, for as long as no other client's comes between them."""
         if self.is_interrupted:
             raise KeyboardInterrupt
         is_unbroken = self.accounted_for is not None and self.accounted_for == self.last_transaction()
         yield
         if is_unbroken:
-            self.accounted_for = self.last_transaction()
+            self.accounted_for = _bookmark(session)
 
     def state(self) -> dict[str, Any]:
         """The database's `id`, its `format` and its `pending` work. A newer format is refused."""
