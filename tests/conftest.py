@@ -186,6 +186,7 @@ def run_cli():
             redirect_stderr(err),
             mock.patch.object(sys, "argv", ["semalign-neo", *words]),
             mock.patch.dict(os.environ),
+            mock.patch.object(sys, "unraisablehook"),
         ):
             try:
                 main()

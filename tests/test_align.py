@@ -108,3 +108,9 @@ def test_bad_usage_is_status_2(cli, db, tmp_path, arguments, message):
     outcome = cli("align", *arguments)
     assert (outcome.status, outcome.stdout) == (2, "")
     assert message in outcome.stderr
+
+
+def test_the_table_of_changes_names_the_words(db, run_cli, server):
+    import_fixtures(db)
+    said = run_cli("align", "wn", "wt", "--method=cos", "--threshold=0", "--changes", "--db", server.location)
+    assert "bank (00001198-n)" in said.stdout and "bank (en-bank-en-noun-1)" in said.stdout

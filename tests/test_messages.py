@@ -2,6 +2,8 @@
 
 import itertools
 import logging
+import signal
+import time
 
 import click
 import pytest
@@ -61,3 +63,18 @@ def test_only_the_latest_bar_is_drawn_and_a_message_starts_its_own_line(capsys, 
         assert "Inner" in told and "Outer" not in told and "\nA message.\n" in told
         outer(1)
         assert "2.00/9.00" in capsys.readouterr().err
+
+
+def test_a_ctrl_c_inside_a_finalizer_still_stops_the_command(run_cli, monkeypatch):
+    class Finalized:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    def connect(*_, **__):
+        Finalized()
+        for _ in range(200):
+            time.sleep(0.05)
+        raise sa.InputError("It went on.")
+
+    monkeypatch.setattr(sa, "connect", connect)
+    assert "Nothing is half done" in run_cli("status").stderr

@@ -69,8 +69,9 @@ def align(
         for target in targets[1:]:  # a misspelt name must not wait for the runs before it
             resource(db, target)
         runs = [sa.align(db, source, target, lemmas=words, **options) for target in targets]
-    reports = [_report(run, changes) for run in runs]
-    emit(reports[0] if len(runs) == 1 else reports, lambda: "\n\n".join(_text(run, changes) for run in runs))
+        reports = [_report(run, changes) for run in runs]
+        texts = (_text(db, run, changes) for run in runs)
+        emit(reports[0] if len(runs) == 1 else reports, lambda: "\n\n".join(texts))
 
 
 def _report(run: "sa.Alignment", changes: bool) -> dict[str, Any]:
@@ -80,24 +81,46 @@ def _report(run: "sa.Alignment", changes: bool) -> dict[str, Any]:
     return report
 
 
-def _text(run: "sa.Alignment", changes: bool) -> str:
-    parts = [_links_text(run, changes), run.learning, run.judging, f"Terms of {run.source}: {run.outcomes}."]
+def _text(db: "sa.Database", run: "sa.Alignment", changes: bool) -> str:
+    parts = [
+        _links_text(db, run, changes),
+        run.learning,
+        run.judging,
+        f"Terms of {run.source}: {run.outcomes}.",
+    ]
     return "\n\n".join(str(part) for part in parts if part)
 
 
-def _links_text(run: "sa.Alignment", changes: bool) -> str:
+def _links_text(db: "sa.Database", run: "sa.Alignment", changes: bool) -> str:
     text = f"{run.source} to {run.target}: {run.links:,} link{'s' * (run.links != 1)}"
     text += f" among {run.candidates:,} candidates, by {run.method} (run {run.run})."
     if len(run.new) == run.links and not run.gone and not changes:
         return text
     text += f"\n{len(run.new):,} new, {len(run.gone):,} gone"
     text += f", {len(run.changed):,} changed in relation." if run.changed else "."
-    rows = [
-        (change, link.source_id, link.target_id, link.relation, strength(link))
-        for change in CHANGES
-        for link in getattr(run, change)[: None if changes else SHOWN]
+    shown = [
+        (change, link) for change in CHANGES for link in getattr(run, change)[: None if changes else SHOWN]
     ]
-    if len(rows) < len(run.new) + len(run.gone) + len(run.changed):
+    if len(shown) < len(run.new) + len(run.gone) + len(run.changed):
         text += " The first of each (--changes lists all):"
+    sources = _with_words(db, run.source, [link.source_id for _, link in shown])
+    targets = _with_words(db, run.target, [link.target_id for _, link in shown])
+    rows = [
+        (change, source, target, link.relation, strength(link))
+        for (change, link), source, target in zip(shown, sources, targets, strict=True)
+    ]
     header = ["", run.source, run.target, "relation", strength_name([*run.new, *run.gone, *run.changed])]
     return f"{text}\n\n{table(header, rows)}" if rows else text
+
+
+def _with_words(db: "sa.Database", name: str, ids: list[str]) -> list[str]:
+    """Each id after its sense's first lemma, since few ids say what they name."""
+    from semalign_neo.store.snapshots import load_lexicon
+
+    lexicon = load_lexicon(db, name)
+    rows = lexicon.rows(ids)
+    lemmas = lexicon.column("lemmas", rows.clip(0))
+    return [
+        f"{forms[0]} ({sense})" if forms and row >= 0 else sense
+        for sense, row, forms in zip(ids, rows, lemmas, strict=True)
+    ]

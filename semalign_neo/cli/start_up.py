@@ -1,8 +1,10 @@
-"""What a command may do to its own process to answer sooner, and a library may not."""
+"""What a command may do to its own process, and a library may not."""
 
+import _thread
 import atexit
 import gc
 import sys
+import threading
 from importlib import import_module
 
 
@@ -10,6 +12,18 @@ def collect_garbage_less_often() -> None:
     """Most objects here are modules and records that live to the end, where none needs collecting."""
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+
+
+def keep_interrupts() -> None:
+    """Python drops a Ctrl-C that falls inside a `__del__`, as it does any error there. Send it again."""
+
+    def resend(dropped: "sys.UnraisableHookArgs") -> None:
+        if dropped.exc_type is KeyboardInterrupt:
+            threading.Timer(0.05, _thread.interrupt_main).start()  # at once, it would be dropped here
+        else:
+            sys.__unraisablehook__(dropped)
+
+    sys.unraisablehook = resend
 
 
 def load_driver_without_pandas() -> None:
