@@ -48,6 +48,7 @@ _RETURN_IDLE_HEAP = [
     "-XX:G1PeriodicGCInterval=30000",
     "-XX:MinHeapFreeRatio=15",
     "-XX:MaxHeapFreeRatio=40",
+    "-XX:GCTimeRatio=4",  # nor does it grow at the first burst of collections
 ]
 _SETTINGS = {
     "server.directories.import": "import",  # unset, LOAD CSV reads any file
