@@ -71,6 +71,7 @@ class Reading:
     gloss_language: str | None = None  # where the file tells it
     version: str | None = None
     licence: str | None = None
+    is_our_export: bool = False
     skipped: Counter[str] = field(default_factory=Counter)
 
 

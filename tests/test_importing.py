@@ -2,6 +2,7 @@ import pytest
 from lexicons import FIXTURES, import_rows
 
 import semalign_neo as sa
+from semalign_neo.store.snapshots import load_lexicon
 from semalign_neo.tables.rows import read_rows
 
 ROWS = [("1", "bank", "the land beside a river"), ("2", "bank", "a firm that lends money")]
@@ -122,3 +123,35 @@ def test_several_files_are_one_resource_with_two_languages(cli, tmp_path):
     (tmp_path / "included.xml").write_text("<TEI/>")
     assert cli(*command).json["senses"] == 2
     assert "Import it with --resource tei" in cli("import", "--resource", "lift", tmp_path / "b.xml").stderr
+
+
+def test_a_table_with_other_cells_and_order_keeps_its_links(db, tmp_path):
+    def imported(*rows):
+        (tmp_path / "one.csv").write_text("\n".join(["term,definition,note", *rows]))
+        return sa.import_resource(db, "table", tmp_path / "one.csv", language="en")
+
+    def exported():
+        sa.export(db, "one", "two", tmp_path / "out.csv", format="table", overwrite=True)
+        return [row.cells[2:4] for row in read_rows(tmp_path / "out.csv", {"term": []}).rows]
+
+    imported("oar,a pole for rowing,a", "keel,,b", "mast,a tall spar,c")
+    import_rows(db, tmp_path, "two", ("1", "oar", "a pole for rowing"))
+    sa.align(db, "one", "two", method="cos")
+    assert imported(",left over,x", "mast,a tall spar,y", "oar,a pole for rowing,z").changed
+    assert exported() == [["x", ""], ["y", ""], ["z", "1"]]
+    sa.import_resource(db, "table", tmp_path / "out.csv", name="one", language="en")
+    assert exported() == [["x", ""], ["y", ""], ["z", "1"]]
+    assert all("two_id" in row for row in load_lexicon(db, "one").column("row"))
+
+
+def test_a_usual_name_takes_no_file_that_is_plainly_no_release(db, tmp_path, monkeypatch):
+    senses = sa.import_resource(db, "wordnet", FIXTURES / "wordnet").senses
+    import_rows(db, tmp_path, "mine", *ROWS)
+    sa.align(db, "mine", "wn", method="cos")
+    sa.export(db, "mine", "wn", tmp_path / "mine.xml")
+    with pytest.raises(sa.InputError, match="would replace wn"):
+        sa.import_resource(db, "wordnet", tmp_path / "mine.xml")
+    monkeypatch.setattr("semalign_neo.importing.import_resource._SHRINKS_AT_MOST", 2)
+    with pytest.raises(sa.InputError, match="would replace wn"):
+        sa.import_resource(db, "wordnet", FIXTURES / "export-ili-both-sides" / "a.xml")
+    assert len(load_lexicon(db, "wn")) == senses

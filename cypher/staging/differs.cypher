@@ -11,9 +11,9 @@ RETURN COUNT { (:Sense&_SemAlign {resource: $resource}) } <> $senses OR EXISTS {
     WHERE edges[0] = edges[1] AND all(name IN $fields WHERE coalesce(new[name], false) = coalesce(old[name], false))
     RETURN old }
 } OR COLLECT {
-  MATCH (n:_SemAlignForms|_SemAlignRow {_generation: $generation})
+  MATCH (n:_SemAlignForms|_SemAlignRow {_generation: $generation}) WHERE n:_SemAlignForms OR 'row' IN $fields
   RETURN [coalesce(n.forms, n.row), coalesce(n._position, 0), coalesce(n.id, '')] AS line ORDER BY line
 } <> COLLECT {
-  MATCH (n:_SemAlignForms|_SemAlignRow {_generation: r._generation})
+  MATCH (n:_SemAlignForms|_SemAlignRow {_generation: r._generation}) WHERE n:_SemAlignForms OR 'row' IN $fields
   RETURN [coalesce(n.forms, n.row), coalesce(n._position, 0), coalesce(n.id, '')] AS line ORDER BY line
 } AS differs

@@ -38,6 +38,7 @@ from semalign_neo.text.headwords import match_keys
 from semalign_neo.text.tokens import looks_english
 
 _ABOUT = ("version", "licence", "base_iri")
+_SHRINKS_AT_MOST = 100  # times, from one release to another: a far smaller file is another resource
 
 
 @dataclass(frozen=True)
@@ -155,12 +156,8 @@ class _Importer:
         before = self.earlier.stored if self.earlier else {}
         if (before.get("_settings"), before.get("_epoch")) == (settings, private["_epoch"]):
             return self._unchanged(self.given | private)
-        partners = {
-            run[side]
-            for run in (runs(db) if before else [])
-            for side in ("source", "target")
-            if name in (run["source"], run["target"])
-        }
+        pairs = [{run["source"], run["target"]} for run in runs(db)] if before else []
+        partners = sorted({other for pair in pairs if name in pair for other in pair} - {name})
         reading = readers.read(self.kind, self.source, options)
         with ThreadPoolExecutor(1) as beside, change(db, name, "senses") as generation:
             stage = Stage(db, name, generation, str(self.file))
@@ -179,21 +176,28 @@ class _Importer:
                 if not before:  # should this fail, the resource is read back when it is needed
                     saving = beside.submit(stage.save_snapshot, resource)
                     saving.add_done_callback(lambda _: promise({name: properties}, done))
-            if before and _identity(as_resource(before)) == _identity(resource) and not stage.differs():
+            is_same = before and _identity(as_resource(before)) == _identity(resource)
+            if is_same and not stage.differs(rows=False):
                 about = {field: getattr(resource, field) for field in ("checksum", *_ABOUT)}
+                if has_new_rows := self.kind == "table" and stage.differs(rows=True):
+                    stage.adopt_rows()
                 workbook.keep(db, name, before["_generation"])
-                return self._unchanged(about | private)
+                return replace(self._unchanged(about | private), changed=has_new_rows)
             workbook.keep(db, name, generation)
             stage.commit(properties)
+        self._tell(resource, partners)
+        return done
+
+    def _tell(self, resource: Resource, partners: list[str]) -> None:
+        """`partners` were aligned with the resource that it replaced."""
         if resource.gloss_language != resource.language:
             words, glosses = (
                 language_name(code) or code for code in (resource.language, resource.gloss_language)
             )
-            say(f"The words of {name} are {words}; its glosses are not {words} but {glosses}.")
-        if before:
-            again = f"; align it again with {', '.join(sorted(partners - {name}))}" if partners else ""
-            say(f"Replaced {name} and dropped its unreviewed links{again}.")
-        return done
+            say(f"The words of {self.name} are {words}; its glosses are not {words} but {glosses}.")
+        if self.earlier:
+            again = f"; align it again with {', '.join(partners)}" if partners else ""
+            say(f"Replaced {self.name} and dropped its unreviewed links{again}.")
 
     def _refuse_another_file(self) -> None:
         """As far as that can be told before the file is read."""
@@ -226,7 +230,7 @@ class _Importer:
     def _describe(self, reading: Reading, stage: Stage) -> Resource:
         choices = self.origin.choices
         language = reading.language or choices.language or _evident_language(stage.sample, self.file)
-        about = self._kept(language, stage.sample)
+        about = self._kept(reading, language, stage)
         about |= {field: value for field in ("version", "licence") if (value := getattr(reading, field))}
         return Resource(
             self.name,
@@ -239,7 +243,7 @@ class _Importer:
             **about | self.given,
         )
 
-    def _kept(self, language: str, sample: list[str]) -> dict[str, Any]:
+    def _kept(self, reading: Reading, language: str, stage: Stage) -> dict[str, Any]:
         """A new edition keeps what the user said about the last. Anything else replaces it only by name."""
         if not self.earlier:
             return {}
@@ -248,9 +252,11 @@ class _Importer:
         if self.is_same_file and (is_alike or self.kind in OWN_KINDS):
             is_edition = True
         else:
-            is_edition = is_alike and self.earlier.shares_glosses(self.db, sample)
+            is_edition = is_alike and self.earlier.shares_glosses(self.db, stage.sample)
         # A kind's usual name, such as wt, stands for any of its releases in one language.
-        if not (self.is_named or is_edition or (is_alike and self.kind not in OWN_KINDS)):
+        is_release = self.kind not in OWN_KINDS and not reading.is_our_export
+        is_release &= len(stage) * _SHRINKS_AT_MOST >= before["senses"]
+        if not (self.is_named or is_edition or (is_alike and is_release)):
             raise self.earlier.refusal(self.file)
         fields = _ABOUT if before["checksum"] == self.checksum else ("licence", "base_iri")
         kept = {field: before[field] for field in fields if before.get(field)}

@@ -19,6 +19,7 @@ from semalign_neo.runtime.memory import collecting_garbage
 from semalign_neo.runtime.numbering import Numbering
 from semalign_neo.runtime.progress import progress
 from semalign_neo.store.attachments import plan_moves
+from semalign_neo.store.audit import last_audit, run_audit
 from semalign_neo.store.database import Database, Rows
 from semalign_neo.store.pictures import colour_label
 from semalign_neo.store.resources import stored
@@ -96,16 +97,23 @@ class Stage:
             )
             self._copy.add(FORMS, [(f.form, f.lemma, f.pos or None) for f in others if isinstance(f, Form)])
 
-    def differs(self) -> bool:
-        """Whether what is staged differs from what the resource now holds."""
+    def differs(self, *, rows: bool) -> bool:
+        """Whether what is staged differs from what the resource now holds. `rows` counts a table's cells and order."""
+        fields = [name for name in SENSES.names if name != "row"]
         (found,) = self._db.read(
             "staging/differs",
             resource=self._name,
             generation=self._generation,
             senses=len(self),
-            fields=[*SENSES.names, "_position"],
+            fields=[*fields, "row", "_position"] if rows else fields,
         )
         return bool(found["differs"])
+
+    def adopt_rows(self) -> None:
+        """In place of `commit`, where only a table's other cells or its order differ."""
+        self._run(self._db.write, "adopt_rows", revision=self._revision, largest=self._largest)
+        if last_audit(self._db).fault:  # it may have been in a row
+            run_audit(self._db)
 
     def properties(self, resource: Resource, private: dict[str, Any]) -> dict[str, Any]:
         """Those that its Resource node will have."""

@@ -81,7 +81,8 @@ def records(reading: FileReading) -> Iterator[Sense | Form]:
             sense.examples = _examples(synset, language, disk)
             _add_words(sense, members.split(), shift, language, disk)
             if not sense.lemmas:
-                skipped["no lemma" if own == language else "synset in another language"] += 1
+                if not (reading.is_our_export and own_lmf.is_borrowed(synset)):
+                    skipped["no lemma" if own == language else "synset in another language"] += 1
                 continue
             definitions = _texts(synset, "Definition", disk) or _texts(synset, "ILIDefinition", disk)
             sense.gloss = gloss_of(definitions, reading.gloss_language, skipped)
@@ -91,6 +92,7 @@ def records(reading: FileReading) -> Iterator[Sense | Form]:
                 sense.translations = [word for (word,) in disk.rows(_TRANSLATIONS, language, synset, ili)]
             if note.startswith(own_lmf.NOTE):
                 own_lmf.restore(sense, note)
+                reading.is_our_export = True
             yield sense
         if count := disk.value(_HOMELESS, language):
             skipped["word of a missing synset"] = count

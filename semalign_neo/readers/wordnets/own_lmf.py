@@ -41,6 +41,10 @@ def borrowed_id(lexicon: str, concept: str) -> str:
     return f"{lexicon}_x_{xml_id(concept)}"
 
 
+def is_borrowed(synset: str) -> bool:
+    return bool(re.match("[^_]*_x_", synset))
+
+
 def note(sense: Sense, pos: str | None) -> str:
     """For a synset with this part of speech."""
     extras = msgspec.convert(sense, Extras, from_attributes=True)
@@ -59,9 +63,7 @@ def restore(sense: Sense, written: str) -> None:
         for field, value in fields.items():
             setattr(sense, field, value)
     sense.id = _original_id(sense.id)
-    sense.relations = [
-        (type_, _original_id(end)) for type_, end in sense.relations if not re.match("[^_]*_x_", end)
-    ]
+    sense.relations = [(type_, _original_id(end)) for type_, end in sense.relations if not is_borrowed(end)]
 
 
 def _original_id(synset: str) -> str:
