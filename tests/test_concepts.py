@@ -122,6 +122,28 @@ def test_concepts_keep_their_ids_and_status_tells_when_links_have_changed(linked
     assert sa.query(linked, "MATCH (c:Concept {note: 'mine'}) RETURN c.label AS label") == [{"label": "oar"}]
 
 
+def test_status_sees_a_decision_that_an_edit_in_cypher_made_stale(linked):
+    edit = "MATCH (s:Sense {key: 'other:b'}) SET s.gloss = $gloss"
+    sa.concepts(linked, "a", "mine", "other")
+    sa.query(linked, edit, {"gloss": "a life belt"}, write=True)
+    assert sa.status(linked).concepts["outdated"]
+    sa.query(linked, edit, {"gloss": "a marker floating in a channel"}, write=True)
+    sa.decide(linked, "other", "a", "b", "aa-2-n", "reject")
+
+
+def test_concepts_say_what_they_replace_and_leave_out(linked, run_cli, server, tmp_path):
+    def run(*arguments):
+        return run_cli("concepts", *arguments, "--db", server.location).stderr
+
+    run("a", "mine", "other")
+    said = run("b", "mine", "other")
+    assert "replace the concepts across a, mine, other" in said and "b has no links" in said
+    assert "Name two files" in run(
+        "a", "mine", "--output", tmp_path / "c.csv", "--findings", tmp_path / "c.csv"
+    )
+    assert ".ttl" in run("a", "mine", "--output", tmp_path / "c.json")
+
+
 def test_concepts_that_fail_half_way_leave_the_earlier_ones(linked, monkeypatch):
     sa.concepts(linked, "a", "mine")
     before = members(linked)
@@ -163,7 +185,7 @@ def test_wn_validates_and_loads_the_wordnet_and_we_import_it_unchanged(linked, t
     assert wn.Wordnet("mine").synsets("oar", pos="n") == [oar]  # the glossary gives no part of speech
     assert [synset["ili"] for synset in lexicon["synsets"]] == ["i200", "in", "in", "i100", "i300"]
 
-    sa.import_resource(linked, "wordnet", path, name="again")
+    assert not sa.import_resource(linked, "wordnet", path, name="again").skipped
     before, after = (load_lexicon(linked, name) for name in ("mine", "again"))
     for field in ("id", "lemmas", "gloss", "pos", "examples", "labels", "ranks"):
         assert before.column(field) == after.column(field)
@@ -180,6 +202,17 @@ def test_wn_validates_and_loads_the_wordnet_and_we_import_it_unchanged(linked, t
         ]
 
     assert outline(second) == outline(lexicon)
+
+
+def test_a_parent_in_any_resource_is_a_hypernym_and_only_written_links_count(linked, tmp_path):
+    import_rows(linked, tmp_path, "small", ("1", "scull", "a small oar"), ("2", "paddle", "a short oar"))
+    import_rows(linked, tmp_path, "large", ("o", "oar", OAR))
+    sa.decide(linked, "small", "large", "1", "o", "narrower")
+    sa.decide(linked, "small", "large", "2", "o", "related")
+    assert sa.export(linked, "small", "large", tmp_path / "small.xml").links == 1
+    scull, _, parent = wn.lmf.load(tmp_path / "small.xml", progress_handler=None)["lexicons"][0]["synsets"]
+    assert [(to["relType"], to["target"]) for to in scull["relations"]] == [("hypernym", parent["id"])]
+    assert parent["meta"]["relation"] == "urn:semalign-neo:large:o"
 
 
 def test_princetons_ilis_follow_the_order_of_its_files():

@@ -13,11 +13,12 @@ from semalign_neo.concepts.naming import inherited_ids, label, new_id
 from semalign_neo.concepts.triangles import Finding, triangles
 from semalign_neo.errors import InputError
 from semalign_neo.runtime.memory import collecting_garbage
+from semalign_neo.runtime.progress import say, warn
 from semalign_neo.store.concepts import (
     Concept,
     ConceptEdge,
     Stored,
-    concept_status,
+    concept_resources,
     replace_concepts,
     stored_concepts,
 )
@@ -60,12 +61,18 @@ def concepts(
         stored = stored_concepts(db)
         found = _named(evidence, clustering, stored)
         edges = _edges(evidence, clustering, found)
-        if not found and (concept_status(db) or {}).get("resources") != sorted(names):
+        earlier = concept_resources(db)
+        if not found and earlier != sorted(names):
             raise InputError(f"There are no links among {', '.join(names)}. Run `align` on them first.")
         listed = triangles(evidence.joins, evidence.linked, evidence.constraints, clustering, evidence.keys)
         replace_concepts(
             db, stored, list(found.values()), edges, names=sorted(names), made_from=evidence.made_from
         )
+    if earlier and earlier != sorted(names):
+        ended = len(stored.keys() - {concept.id for concept in found.values()})
+        say(f"These replace the concepts across {', '.join(earlier)}, of which {ended:,} have ended.")
+    for place in np.setdiff1d(range(len(lexicons)), evidence.resource) if found else ():
+        warn(f"{lexicons[place].name} has no links to the others, and so is in no concept. Align it first.")
     if output:
         with output.writing() as path:
             write_table(path, _HEADER, _rows(evidence, listed), widths=_WIDTHS, wrapped=_WIDTHS)

@@ -14,6 +14,7 @@ from semalign_neo.errors import InputError
 from semalign_neo.publishing import lmf, own_table, skos, sssom, tsv
 from semalign_neo.publishing.formats import ENDINGS, FORMATS, Format
 from semalign_neo.publishing.iris import require_iri
+from semalign_neo.publishing.lmf_synsets import has_place
 from semalign_neo.publishing.mappings import Filters, Mapping, MappingSet, collect
 from semalign_neo.runtime.files import user_path
 from semalign_neo.store.database import Database
@@ -77,7 +78,7 @@ def export(
             mappings = [each for each in mappings if each.link or not each.target]
         elif format == "lmf":
             lmf.write(path, links, ours, theirs, db)
-            mappings = [each for each in mappings if each.link]
+            mappings = list(filter(has_place, mappings))
         else:
             {"sssom": sssom.write, "skos": skos.write, "tsv": tsv.write}[format](path, links)
     linked = sum(each.link is not None for each in mappings)

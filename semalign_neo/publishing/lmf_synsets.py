@@ -22,6 +22,13 @@ _RELATIONS = {
 _REVERSE = {"hypernym": "hyponym", "hyponym": "hypernym"}
 
 
+def has_place(mapping: Mapping) -> bool:
+    """Whether it is a link that a wordnet can state. `similar` and `also` are only for concepts of wordnets."""
+    if not mapping.link:
+        return False
+    return mapping.other.kind == "wordnet" or mapping.link.relation not in ("close", "related")
+
+
 @dataclass
 class Synset:
     """With an empty sense, it only stands for another wordnet's concept, as a relation cannot leave its lexicon."""
@@ -80,16 +87,14 @@ class Synsets:
             warn(f"{name} has no ILIs to pass on. WordNet 3.0 and Open English WordNet have them.")
         related = defaultdict(list)
         for mapping in mappings:
-            if not (mapping.link and mapping.source and mapping.target):
+            if not (mapping.link and mapping.source and mapping.target and has_place(mapping)):
                 continue
             synset, relation = self.own[mapping.source.id], mapping.link.relation
             if mapping.remark:
                 synset.remarks.append(f"Link to {mapping.target.iri}: {mapping.remark}")
             if relation == "exact":
                 synset.same_as.append(str(mapping.target.iri))
-            if mapping.other.name not in wordnets:
-                continue
-            ili = wordnets[mapping.other.name].get(mapping.target.id)
+            ili = wordnets.get(mapping.other.name, {}).get(mapping.target.id)
             if relation == "exact" and ili and not synset.ili and ili not in self._holders:
                 synset.ili, self._holders[ili] = ili, synset
             elif ili or relation != "exact":

@@ -1,16 +1,18 @@
 """Concept nodes, the senses in them and the edges between them."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 import xxhash
 
+from semalign_neo.errors import InputError
 from semalign_neo.runtime.arrays import Array
 from semalign_neo.runtime.files import fingerprint
 from semalign_neo.runtime.progress import progress
 from semalign_neo.store.database import Database, Transaction
 from semalign_neo.store.link_summaries import LinkSummary
-from semalign_neo.store.pending import change
+from semalign_neo.store.pending import change, notice_edits
 
 BATCH = 10_000
 
@@ -64,9 +66,16 @@ def stored_concepts(db: Database) -> dict[str, Stored]:
     return {concept: Stored(*about) for concept, *about in db.read("concepts/stored")[0]["concepts"]}
 
 
+def concept_resources(db: Database) -> list[str]:
+    """Those whose links the stored concepts were made from."""
+    return next((row["resources"] for row in db.read("concepts/set")), [])
+
+
 def concept_status(db: Database) -> dict[str, Any] | None:
     """The `resources` and the number of `concepts`, and whether they are `outdated`. None if there are none."""
     for row in db.read("concepts/set"):
+        with suppress(InputError):  # an edited sense may have made a decision stale
+            notice_edits(db, wait=False)
         then, names = row.pop("made_from"), row["resources"]
         now = _made_from(db, names).recall() or all_links(db, names)[1]
         return row | {"outdated": then != now}
