@@ -8,7 +8,7 @@ from importlib import import_module
 import click
 
 from semalign_neo.cli.group import cli
-from semalign_neo.cli.start_up import collect_garbage_less_often, keep_interrupts
+from semalign_neo.cli.start_up import collect_garbage_less_often, keep_interrupts, switch_threads_sooner
 from semalign_neo.errors import InputError, SemAlignError
 from semalign_neo.runtime.progress import messages_on_stderr
 
@@ -42,6 +42,7 @@ def _require_text(arguments: list[str]) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     collect_garbage_less_often()
+    switch_threads_sooner()
     keep_interrupts()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

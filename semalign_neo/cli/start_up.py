@@ -14,6 +14,11 @@ def collect_garbage_less_often() -> None:
     atexit.register(gc.freeze)
 
 
+def switch_threads_sooner() -> None:
+    """The thread that feeds Neo4j otherwise waits 5 ms for the one that computes, at every step of every query."""
+    sys.setswitchinterval(0.001)
+
+
 def keep_interrupts() -> None:
     """Python drops a Ctrl-C that falls inside a `__del__`, as it does any error there. Send it again."""
 

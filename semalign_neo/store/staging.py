@@ -27,7 +27,7 @@ from semalign_neo.store.snapshots import BATCH_BYTES, snapshot_folder
 from semalign_neo.store.staged_copy import StagedCopy
 from semalign_neo.text.words import key
 
-BATCH = 5_000
+BATCH = 2_500
 EDGE_BATCH = 25_000
 LARGEST_SENSE = 4 * 2**20  # bytes
 LONGEST_NAME = 1_000  # of an id or lemma: Neo4j indexes at most 8 kB
