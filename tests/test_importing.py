@@ -2,6 +2,7 @@ import pytest
 from lexicons import FIXTURES, import_rows
 
 import semalign_neo as sa
+from semalign_neo.store.database import Database
 from semalign_neo.store.snapshots import load_lexicon
 from semalign_neo.tables.rows import read_rows
 
@@ -125,7 +126,13 @@ def test_several_files_are_one_resource_with_two_languages(cli, tmp_path):
     assert "Import it with --resource tei" in cli("import", "--resource", "lift", tmp_path / "b.xml").stderr
 
 
-def test_a_table_with_other_cells_and_order_keeps_its_links(db, tmp_path):
+@pytest.mark.parametrize("interrupted_at", ["adopt_rows", "adopt_spare_rows", "discard", "end"])
+def test_a_table_with_other_cells_and_order_keeps_its_links(db, tmp_path, monkeypatch, interrupted_at):
+    def write(query, **parameters):
+        if query == f"pending/{interrupted_at}":
+            raise KeyboardInterrupt
+        return Database.write(db, query, **parameters)
+
     def imported(*rows):
         (tmp_path / "one.csv").write_text("\n".join(["term,definition,note", *rows]))
         return sa.import_resource(db, "table", tmp_path / "one.csv", language="en")
@@ -137,9 +144,11 @@ def test_a_table_with_other_cells_and_order_keeps_its_links(db, tmp_path):
     imported("oar,a pole for rowing,a", "keel,,b", "mast,a tall spar,c")
     import_rows(db, tmp_path, "two", ("1", "oar", "a pole for rowing"))
     sa.align(db, "one", "two", method="cos")
-    assert imported(",left over,x", "mast,a tall spar,y", "oar,a pole for rowing,z").changed
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(db, "write", write)
+        imported(",left over,x", "mast,a tall spar,y", "oar,a pole for rowing,z")
     assert exported() == [["x", ""], ["y", ""], ["z", "1"]]
-    sa.import_resource(db, "table", tmp_path / "out.csv", name="one", language="en")
+    assert sa.import_resource(db, "table", tmp_path / "out.csv", name="one", language="en").changed
     assert exported() == [["x", ""], ["y", ""], ["z", "1"]]
     assert all("two_id" in row for row in load_lexicon(db, "one").column("row"))
 

@@ -178,11 +178,12 @@ class _Importer:
                     saving.add_done_callback(lambda _: promise({name: properties}, done))
             is_same = before and _identity(as_resource(before)) == _identity(resource)
             if is_same and not stage.differs(rows=False):
-                about = {field: getattr(resource, field) for field in ("checksum", *_ABOUT)}
-                if has_new_rows := self.kind == "table" and stage.differs(rows=True):
-                    stage.adopt_rows()
-                workbook.keep(db, name, before["_generation"])
-                return replace(self._unchanged(about | private), changed=has_new_rows)
+                about = {field: getattr(resource, field) for field in ("checksum", *_ABOUT)} | private
+                has_new_rows = self.kind == "table" and stage.differs(rows=True)
+                workbook.keep(db, name, generation if has_new_rows else before["_generation"])
+                if has_new_rows:
+                    stage.commit_rows(about)
+                return replace(self._unchanged(about), changed=has_new_rows)
             workbook.keep(db, name, generation)
             stage.commit(properties)
         self._tell(resource, partners)

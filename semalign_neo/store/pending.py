@@ -99,6 +99,11 @@ def _settle(db: Database) -> str | None:
             refusal = settle_references(db, pending)
         elif pending["part"] == "concepts":
             db.write("pending/drop_concepts")
+        elif pending["part"] == "rows":
+            for step in ("adopt_rows", "adopt_spare_rows", "discard"):
+                db.write(f"pending/{step}", resource=resource, generation=generation)
+            if last_audit(db).fault:  # it may have been in a row
+                run_audit(db)
         elif pending["visible"] and not (refusal := _publish(db, resource, generation)):
             db.write("pending/switch", generation=generation)
             if pending["replaces"]:

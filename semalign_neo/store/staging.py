@@ -19,7 +19,6 @@ from semalign_neo.runtime.memory import collecting_garbage
 from semalign_neo.runtime.numbering import Numbering
 from semalign_neo.runtime.progress import progress
 from semalign_neo.store.attachments import plan_moves
-from semalign_neo.store.audit import last_audit, run_audit
 from semalign_neo.store.database import Database, Rows
 from semalign_neo.store.pictures import colour_label
 from semalign_neo.store.resources import stored
@@ -109,11 +108,10 @@ class Stage:
         )
         return bool(found["differs"])
 
-    def adopt_rows(self) -> None:
+    def commit_rows(self, properties: dict[str, Any]) -> None:
         """In place of `commit`, where only a table's other cells or its order differ."""
-        self._run(self._db.write, "adopt_rows", revision=self._revision, largest=self._largest)
-        if last_audit(self._db).fault:  # it may have been in a row
-            run_audit(self._db)
+        pointers = {"_revision": self._revision, "_largest": self._largest}
+        self._run(self._db.write, "commit_rows", properties=properties | pointers)
 
     def properties(self, resource: Resource, private: dict[str, Any]) -> dict[str, Any]:
         """Those that its Resource node will have."""
