@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from semalign_neo.errors import InputError
@@ -26,13 +26,14 @@ _PRINCETON = {
     "d643c1350a976a74": "http://wordnet-rdf.princeton.edu/pwn30/",
     "423af51333027fae": "http://wordnet-rdf.princeton.edu/id/",
 }
+_Word = tuple[str, int]  # with its lex_id
 
 
 class _Synset(NamedTuple):
     offset: str
     file_number: int
     type: str
-    words: list[tuple[str, int]]  # with their lex_id
+    words: list[_Word]
     pointers: list[tuple[str, str]]
     gloss: str
 
@@ -46,9 +47,10 @@ def records(reading: FileReading) -> Iterator[Sense | Form]:
             offsets.update(synset_id.encode())
         site = _PRINCETON.get(offsets.hexdigest()[:16])
         short_name = cache(base_name)
+        first_word = lru_cache(1000)(partial(_first_word, disk))  # many point at one head or domain
         for synset_id, file, number, line in disk.execute("SELECT * FROM synsets"):
             synset = _parse(line, file, number)
-            sense = _sense(synset_id, synset, disk)
+            sense = _sense(synset_id, synset, disk, first_word)
             sense.url = site and f"{site}{synset.offset}-{synset.type}"
             sense.place = f"{short_name(file)}, line {number}"
             if sense.gloss:
@@ -130,12 +132,16 @@ def _parse(line: str, file: str, number: int) -> _Synset:
         raise _broken(file, number, "this is not a synset") from None
 
 
-def _sense(synset_id: str, synset: _Synset, disk: Scratch) -> Sense:
-    def first_words(*types: str) -> Iterator[tuple[str, int]]:
-        for type_, target in synset.pointers:
-            if type_ in types:
-                for row in disk.execute("SELECT line, file, number FROM synsets WHERE id = ?", (target,)):
-                    yield _parse(*row).words[0]
+def _first_word(disk: Scratch, synset_id: str) -> _Word | None:
+    row = disk.execute("SELECT line, file, number FROM synsets WHERE id = ?", (synset_id,)).fetchone()
+    return _parse(*row).words[0] if row else None
+
+
+def _sense(
+    synset_id: str, synset: _Synset, disk: Scratch, first_word: Callable[[str], _Word | None]
+) -> Sense:
+    def first_words(*types: str) -> Iterator[_Word]:
+        return filter(None, (first_word(target) for type_, target in synset.pointers if type_ in types))
 
     # Sense keys are built as senseidx(5WN) defines them, since not every package has index.sense.
     head = next(first_words("similar"), None) if synset.type == "s" else None
