@@ -29,8 +29,8 @@ _FLAGS = [
     "-XX:-UsePerfData",
     "-Djdk.net.hosts.file=conf/hosts",  # no name server is asked, so no name in a query reaches one
 ]
-# Ten times the usual: the optimizing compiler otherwise spends a core on code that runs only at the start.
-_OPTIMIZE_LATER = [
+_COMPILE_LESS = [
+    # Ten times the usual: the optimizing compiler otherwise spends a core on code that runs only at the start.
     "-XX:Tier4InvocationThreshold=50000",
     "-XX:Tier4MinInvocationThreshold=6000",
     "-XX:Tier4CompileThreshold=150000",
@@ -133,7 +133,7 @@ def server_command(folder: ServerFolder, browser: bool, options: list[str]) -> l
     browser_jars = [jars_folder() / "browser" / "*"] if browser else []
     return [
         *command(Path(__file__).with_name("launcher"), *browser_jars),
-        *_OPTIMIZE_LATER,
+        *_COMPILE_LESS,
         *options,
         "RunUntilInputEnds",
         f"--home-dir={folder.path}",
