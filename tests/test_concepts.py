@@ -141,7 +141,10 @@ def test_concepts_say_what_they_replace_and_leave_out(linked, run_cli, server, t
     assert "Name two files" in run(
         "a", "mine", "--output", tmp_path / "c.csv", "--findings", tmp_path / "c.csv"
     )
-    assert ".ttl" in run("a", "mine", "--output", tmp_path / "c.json")
+    for output in (["--output", tmp_path / "c.json"], ["--output", tmp_path / "c.csv"], []):
+        assert ".ttl" in run("a", "mine", "--iri", "https://example.org/c", *output)
+    assert "full address" in run("a", "mine", "--iri", "no iri", "--output", tmp_path / "c.ttl")
+    assert sa.status(linked).concepts["resources"] == ["b", "mine", "other"]
 
 
 def test_concepts_that_fail_half_way_leave_the_earlier_ones(linked, monkeypatch):
@@ -310,6 +313,6 @@ def test_concepts_go_with_the_last_of_their_senses(linked, tmp_path):
     sa.decide(linked, "one", "two", "1", "1", "exact")
     sa.concepts(linked, "one", "two")
     sa.remove(linked, "one")
-    assert sa.status(linked).concepts == {"resources": ["one", "two"], "concepts": 1, "outdated": True}
+    assert sa.status(linked).concepts == {"resources": ["two"], "concepts": 1, "outdated": True}
     sa.remove(linked, "two")
     assert (sa.status(linked).concepts, sa.query(linked, "MATCH (c:Concept) RETURN c")) == (None, [])

@@ -1,6 +1,5 @@
 """`concepts`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -11,7 +10,6 @@ from semalign_neo.cli.group import cli
 from semalign_neo.cli.output import emit, table
 from semalign_neo.errors import InputError
 from semalign_neo.runtime.files import user_path
-from semalign_neo.tables.outputs import Output
 
 SHOWN = 10
 
@@ -24,21 +22,19 @@ SHOWN = 10
 @overwrite_option
 def concepts(names: tuple[str, ...], output: str | None, iri: str | None, **options: Any) -> None:
     """Cluster the links among several resources into one concept for each meaning."""
-    if output:
-        _require_writable(Output(output, overwrite=options["overwrite"]).path, options["findings"])
+    from semalign_neo.publishing.concept_export import concept_output
+
+    if output:  # refused before the work, not after
+        path = concept_output(output, iri, options["overwrite"]).path
+        if options["findings"] and user_path(options["findings"]).resolve() == path.resolve():
+            raise InputError(f"{path} cannot hold both the concepts and the findings. Name two files.")
+    elif iri:
+        raise InputError("`iri` names a SKOS concept scheme. Give its .ttl file as `output`.")
     with database() as db:
         done = sa.concepts(db, *names, **options)
         if output:
             sa.export_concepts(db, output, iri=iri, overwrite=options["overwrite"])
     emit(done, lambda: _summary(done))
-
-
-def _require_writable(output: Path, findings: str | None) -> None:
-    """Before the work, not after."""
-    if output.suffix.lower() not in (".xlsx", ".csv", ".tsv", ".txt", ".ttl"):
-        raise InputError(f"{output}: name a table .xlsx, .csv or .tsv, and a SKOS file .ttl.")
-    if findings and user_path(findings).resolve() == output.resolve():
-        raise InputError(f"{output} cannot hold both the concepts and the findings. Name two files.")
 
 
 def _summary(done: "sa.Concepts") -> str:

@@ -20,9 +20,8 @@ FAR_APART: Cause = "far apart"
 
 Pair = tuple[int, int]
 Said = TypeVar("Said")
-BySense = dict[
-    int, list[tuple[int, Said]]
-]  # the other sense of each of its pairs, and what is said of that pair
+# The other sense of each of its pairs, and what is said of that pair.
+BySense = dict[int, list[tuple[int, Said]]]
 
 
 class Joins(NamedTuple):

@@ -17,7 +17,7 @@ from semalign_neo.store.database import Database
 from semalign_neo.store.pending import notice_edits
 from semalign_neo.store.snapshots import load_lexicon
 from semalign_neo.tables.outputs import Output
-from semalign_neo.tables.spreadsheets import Cell, write_table
+from semalign_neo.tables.spreadsheets import TABLE_ENDINGS, Cell, write_table
 
 _FIELDS = ("id", "lemmas", "gloss", "iri")
 
@@ -36,8 +36,7 @@ def export_concepts(
 
     Returns the number of concepts.
     """
-    file = Output(output, overwrite=overwrite)
-    require_iri("iri", iri)
+    file = concept_output(output, iri, overwrite)
     notice_edits(db)
     if not (made := concept_status(db)):
         raise InputError("There are no concepts yet. Run `concepts` first.")
@@ -69,6 +68,17 @@ def export_concepts(
             lines = (_row(concept, list(resources)) for concept in concepts)
             write_table(path, header, lines, widths=glosses, wrapped=glosses)
     return len(concepts)
+
+
+def concept_output(output: str | Path, iri: str | None, overwrite: bool) -> Output:
+    """Refuses what `export_concepts` could not write."""
+    file = Output(output, overwrite=overwrite)
+    require_iri("iri", iri)
+    if (ending := file.path.suffix.lower()) not in (*TABLE_ENDINGS, ".ttl"):
+        raise InputError(f"{file.path}: name a table .xlsx, .csv or .tsv, and a SKOS file .ttl.")
+    if iri and ending != ".ttl":
+        raise InputError(f"`iri` names a SKOS concept scheme, and {file.path} is a table. Name a .ttl file.")
+    return file
 
 
 def _row(concept: _Concept, names: list[str]) -> list[Cell]:

@@ -13,6 +13,7 @@ MOST_ROWS = 1_048_576  # Excel's limits
 LONGEST_CELL = 32_767
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
+TABLE_ENDINGS = (".xlsx", *_DELIMITERS)
 _FORMULA = re.compile(r"'*\s*(?![+-]\d*[.,]?\d*$)[=+\-@]")
 
 
@@ -27,7 +28,7 @@ def unguarded(text: str) -> str:
 
 
 def table_ending(path: Path) -> str:
-    if (ending := path.suffix.lower()) != ".xlsx" and ending not in _DELIMITERS:
+    if (ending := path.suffix.lower()) not in TABLE_ENDINGS:
         raise InputError(f"{path}: the name must end in .xlsx, .csv or .tsv, which gives the format.")
     return ending
 
