@@ -20,7 +20,7 @@ from semalign_neo.alignment.scored_pairs import ScoredPairs
 from semalign_neo.encoders.choice import open_encoder
 from semalign_neo.runtime.arrays import Array, positions
 from semalign_neo.runtime.memory import require_memory
-from semalign_neo.runtime.progress import say
+from semalign_neo.runtime.progress import counted, say
 from semalign_neo.store.database import Database
 from semalign_neo.store.resources import resource
 from semalign_neo.tables.sources import TableSource
@@ -37,7 +37,9 @@ def feature_table(
     table = FeatureTable(prepared) if pairs is None else FeatureTable(prepared, pairs).with_rivals()
     require_memory_to_score(len(table))
     if recipe.engine:
-        say(f"Scoring {len(table):,} candidate pairs. Graphs are walked by the {recipe.engine} engine.")
+        say(
+            f"Scoring {counted(len(table), 'candidate pair')}. Graphs are walked by the {recipe.engine} engine."
+        )
     features = [column for method in recipe.methods for column in method.features]
     if columns:
         add_columns(table, columns, features)

@@ -10,10 +10,11 @@ from semalign_neo.cli import common
 from semalign_neo.cli.common import FILE
 from semalign_neo.cli.group import cli
 from semalign_neo.cli.judge_options import judge_options
-from semalign_neo.cli.output import emit, table
+from semalign_neo.cli.output import emit, table, with_words
 from semalign_neo.cli.table_options import table_options
 from semalign_neo.decisions import Cardinality
 from semalign_neo.records import strength, strength_name
+from semalign_neo.runtime.progress import counted, say
 
 SHOWN = 10  # of the links that came and went
 CHANGES = ("new", "gone", "changed")
@@ -68,7 +69,11 @@ def align(
 
         for target in targets[1:]:  # a misspelt name must not wait for the runs before it
             resource(db, target)
-        runs = [sa.align(db, source, target, lemmas=words, **options) for target in targets]
+        runs = []
+        for target in targets:
+            runs.append(sa.align(db, source, target, lemmas=words, **options))
+            if len(runs) < len(targets):  # in case a later run fails
+                say(f"The links from {source} to {target} are written.")
         reports = [_report(run, changes) for run in runs]
         texts = (_text(db, run, changes) for run in runs)
         emit(reports[0] if len(runs) == 1 else reports, lambda: "\n\n".join(texts))
@@ -92,8 +97,8 @@ def _text(db: "sa.Database", run: "sa.Alignment", changes: bool) -> str:
 
 
 def _links_text(db: "sa.Database", run: "sa.Alignment", changes: bool) -> str:
-    text = f"{run.source} to {run.target}: {run.links:,} link{'s' * (run.links != 1)}"
-    text += f" among {run.candidates:,} candidates, by {run.method} (run {run.run})."
+    text = f"{run.source} to {run.target}: {counted(run.links, 'link')}"
+    text += f" among {counted(run.candidates, 'candidate')}, by {run.method} (run {run.run})."
     if len(run.new) == run.links and not run.gone and not changes:
         return text
     text += f"\n{len(run.new):,} new, {len(run.gone):,} gone"
@@ -103,24 +108,11 @@ def _links_text(db: "sa.Database", run: "sa.Alignment", changes: bool) -> str:
     ]
     if len(shown) < len(run.new) + len(run.gone) + len(run.changed):
         text += " The first of each (--changes lists all):"
-    sources = _with_words(db, run.source, [link.source_id for _, link in shown])
-    targets = _with_words(db, run.target, [link.target_id for _, link in shown])
+    sources = with_words(db, run.source, [link.source_id for _, link in shown])
+    targets = with_words(db, run.target, [link.target_id for _, link in shown])
     rows = [
         (change, source, target, link.relation, strength(link))
         for (change, link), source, target in zip(shown, sources, targets, strict=True)
     ]
     header = ["", run.source, run.target, "relation", strength_name([*run.new, *run.gone, *run.changed])]
     return f"{text}\n\n{table(header, rows)}" if rows else text
-
-
-def _with_words(db: "sa.Database", name: str, ids: list[str]) -> list[str]:
-    """Each id after its sense's first lemma, since few ids say what they name."""
-    from semalign_neo.store.snapshots import load_lexicon
-
-    lexicon = load_lexicon(db, name)
-    rows = lexicon.rows(ids)
-    lemmas = lexicon.column("lemmas", rows.clip(0))
-    return [
-        f"{forms[0]} ({sense})" if forms and row >= 0 else sense
-        for sense, row, forms in zip(ids, rows, lemmas, strict=True)
-    ]

@@ -9,6 +9,7 @@ from semalign_neo.cli.common import database, overwrite_option
 from semalign_neo.cli.group import cli
 from semalign_neo.cli.output import emit
 from semalign_neo.publishing.formats import FORMATS
+from semalign_neo.runtime.progress import counted
 
 
 @cli.command()
@@ -34,5 +35,5 @@ def export(**options: Any) -> None:
     """Write the links from SOURCE to each TARGET to a file."""
     with database() as db:
         done = sa.export(db, **options)
-    others = f" and {done.non_matches:,} non-matches" if options["non_matches"] else ""
-    emit(done, f"Wrote {done.links:,} links{others} to {done.file}.")
+    others = f" and {counted(done.non_matches, 'non-match')}" if options["non_matches"] else ""
+    emit(done, f"Wrote {counted(done.links, 'link')}{others} to {done.file}.")

@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+import semalign_neo as sa
+
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -43,3 +45,16 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     return tabulate(
         lines, list(map(cell, header)), disable_numparse=True, maxcolwidths=limits, break_on_hyphens=False
     )
+
+
+def with_words(db: "sa.Database", name: str, ids: list[str]) -> list[str]:
+    """Each id after its sense's first lemma, since few ids say what they name."""
+    from semalign_neo.store.snapshots import load_lexicon
+
+    lexicon = load_lexicon(db, name)
+    rows = lexicon.rows(ids)
+    lemmas = lexicon.column("lemmas", rows.clip(0))
+    return [
+        f"{forms[0]} ({sense})" if forms and row >= 0 else sense
+        for sense, row, forms in zip(ids, rows, lemmas, strict=True)
+    ]

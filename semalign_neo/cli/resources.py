@@ -11,6 +11,7 @@ from semalign_neo.cli.output import emit, table
 from semalign_neo.cli.table_options import reading_options
 from semalign_neo.ontologization import DISAMBIGUATORS
 from semalign_neo.readers import KINDS
+from semalign_neo.runtime.progress import counted
 
 
 @cli.command("import")
@@ -37,9 +38,8 @@ def import_(path: tuple[str, ...], **options: Any) -> None:
         done = sa.import_resource(db, path=path or None, **options)
     skipped = "".join(f"\n  {count:>9,}  {reason}" for reason, count in done.skipped.items())
     skipped = skipped and f"\nSkipped or mended:{skipped}"
-    emit(
-        done, f"{done.resource}: {done.senses:,} senses, {done.relations:,} relations between senses{skipped}"
-    )
+    senses, relations = counted(done.senses, "sense"), counted(done.relations, "relation")
+    emit(done, f"{done.resource}: {senses}, {relations} between senses{skipped}")
 
 
 @cli.command()
@@ -84,9 +84,9 @@ def status() -> None:
         if found.alignments:
             parts.append(table(list(found.alignments[0]), (list(each.values()) for each in found.alignments)))
         if made := found.concepts:
-            again = " Links have changed since: run `concepts` again."
+            again = " Links have changed since: run `concepts` again." * made["outdated"]
             parts.append(
-                f"{made['concepts']:,} concepts across {', '.join(made['resources'])}.{again * made['outdated']}"
+                f"{counted(made['concepts'], 'concept')} across {', '.join(made['resources'])}.{again}"
             )
         sizes = "".join(f"\n  {name}: {size / 1e6:,.1f} MB" for name, size in found.cache_bytes.items())
         parts.append(
@@ -105,7 +105,7 @@ def remove(name: str, **options: Any) -> None:
     """Delete a resource and its links. Review decisions are kept."""
     with database() as db:
         removed = sa.remove(db, name, **options)
-    emit({"resource": name, "senses": removed.senses}, f"Removed {name}: {removed.senses:,} senses.")
+    emit({"resource": name, "senses": removed.senses}, f"Removed {name}: {counted(removed.senses, 'sense')}.")
 
 
 @cli.command("clear-cache")

@@ -11,7 +11,7 @@ from semalign_neo.cli.common import database
 from semalign_neo.cli.group import cli
 from semalign_neo.cli.output import emit, table
 from semalign_neo.cli.table_options import reading_options
-from semalign_neo.runtime.progress import say
+from semalign_neo.runtime.progress import counted, say
 
 
 @cli.command()
@@ -64,7 +64,7 @@ def review(
     with database() as db:
         if export:
             rows = sa.export_review(db, source, target, export, overwrite=overwrite)
-            emit({"file": export, "rows": rows}, f"Wrote {rows:,} rows to {export}.")
+            emit({"file": export, "rows": rows}, f"Wrote {counted(rows, 'row')} to {export}.")
         elif import_:
             done = sa.import_review(
                 db, source, target, import_, reviewer=reviewer, overwrite=overwrite, **reading
@@ -118,7 +118,7 @@ def _table(found: "list[sa.Decision]", source: str, target: str) -> str:
 def _listed(found: "list[sa.Decision]", sample: "sa.Precision", source: str, target: str) -> str:
     stale = sum(each.stale for each in found)
     parts = [_table(found, source, target)] if found else []
-    parts.append(f"{len(found):,} decisions listed; {stale:,} need another look.")
+    parts.append(f"{counted(len(found), 'decision')} listed; {stale:,} need another look.")
     if sample.judged:
         parts.append(
             f"Precision {sample.precision:.0%} (95% interval {sample.low:.0%} to {sample.high:.0%}), "
@@ -136,7 +136,7 @@ def _agreed(agreement: "sa.Agreement") -> str:
 
 
 def _confirmed(done: "sa.Confirmation", source: str, target: str) -> str:
-    text = f"Confirmed {len(done.confirmed):,} decisions."
+    text = f"Confirmed {counted(len(done.confirmed), 'decision')}."
     if done.left:
         text += (
             " These stay stale, since a sense has gone or was renamed, or a newer decision says otherwise:"
@@ -146,7 +146,7 @@ def _confirmed(done: "sa.Confirmation", source: str, target: str) -> str:
 
 
 def _imported(done: "sa.ReviewImport", source: str, target: str) -> str:
-    text = f"Saved {done.saved:,} decisions; {done.unchanged:,} unchanged, {done.withdrawn:,} withdrawn."
+    text = f"Saved {counted(done.saved, 'decision')}; {done.unchanged:,} unchanged, {done.withdrawn:,} withdrawn."
     if places := done.comments_without_verdict:
         text += f"\nSaved as comments, with no verdict: {'; '.join(places)}."
     return (

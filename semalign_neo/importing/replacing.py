@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from semalign_neo.errors import InputError
 from semalign_neo.runtime.files import fingerprint
+from semalign_neo.runtime.progress import counted
 from semalign_neo.store.database import Database
 from semalign_neo.tables.sources import TableInMemory
 
@@ -77,6 +78,6 @@ class Earlier:
         name = self.stored["name"]
         return InputError(
             f"{file} would replace {name}, which holds other data ({self.stored['kind']}, "
-            f"{self.stored['language']}, {self.stored['senses']:,} senses). "
+            f"{self.stored['language']}, {counted(self.stored['senses'], 'sense')}). "
             f"Set `name` to a new name to keep both, or to {name} to replace it."
         )

@@ -18,7 +18,7 @@ from semalign_neo.inspection.reasons import BELOW, LOST, NEW_WORD, REASONS, REJE
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.records import PARTS_OF_SPEECH, Link, PartOfSpeech
 from semalign_neo.runtime.arrays import Array, best_of_each, positions
-from semalign_neo.runtime.progress import warn
+from semalign_neo.runtime.progress import counted, warn
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
 from semalign_neo.store.links import links
@@ -82,7 +82,7 @@ def unlinked(
         waiting = np.isin(rows, Candidates.between(ours, theirs).source) & ~np.isin(rows, scored.source)
         rows = rows[~waiting]
         if waiting.any():
-            warn(f"Left out {waiting.sum():,} senses, whose lemmas have not been aligned.")
+            warn(f"Left out {counted(waiting.sum(), 'sense')}, whose lemmas have not been aligned.")
 
     rivals = scored.take(scored.stage != ATTACHED)
     best = rivals.take(best_of_each(rivals.source, rivals.strength))

@@ -11,7 +11,7 @@ from semalign_neo.errors import InputError, StoreError
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.publishing.iris import Iri, distinct_iris
 from semalign_neo.records import ACCEPT, Link, Resource, strength
-from semalign_neo.runtime.progress import say
+from semalign_neo.runtime.progress import counted, say
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
 from semalign_neo.store.links import links, runs
@@ -133,7 +133,7 @@ def _pairs(db: Database, source: str, target: str, filters: Filters) -> dict[Any
     if unfit := [
         pair for pair in _turned_down(db, source, target) if pair in linked and not linked[pair].reviewed
     ]:
-        say(f"Left out {len(unfit):,} proposed parent{'s' * (len(unfit) > 1)} that the judge turned down.")
+        say(f"Left out {counted(len(unfit), 'proposed parent')} that the judge turned down.")
         for pair in unfit:
             del linked[pair]
     said = decisions(db, source, target, stale=False) if filters.non_matches else []

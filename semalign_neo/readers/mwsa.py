@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from semalign_neo.errors import InputError
+from semalign_neo.runtime.progress import counted
 from semalign_neo.tables.grids import table_lines
 from semalign_neo.tables.sources import TableInMemory, TableLike, TableSource, table_source
 
@@ -26,7 +27,7 @@ def read_mwsa(given: TableLike) -> list[GlossPair]:
         if len(cells) < 4 or any(map(str.strip, cells[5:])):
             raise InputError(
                 f"{table}, line {number}: expected lemma, part of speech, two glosses and perhaps a relation, "
-                f"between tabs, but found {len(cells)} cell{'s' * (len(cells) > 1)}. Save it tab-separated."
+                f"between tabs, but found {counted(len(cells), 'cell')}. Save it tab-separated."
             )
         pairs.append(GlossPair._make([*[*cells, ""][:5], number]))
     return pairs

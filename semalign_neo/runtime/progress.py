@@ -26,6 +26,12 @@ class _Stderr(logging.Handler):
         sys.stderr.flush()
 
 
+def counted(count: int, noun: str) -> str:
+    """Such as "1 link" and "2,000 links"."""
+    ending = "" if count == 1 else "es" if noun.endswith(("ch", "s")) else "s"
+    return f"{count:,} {noun}{ending}"
+
+
 def say(message: str) -> None:
     """Tell what is being done, where the user would otherwise wait or wonder."""
     _log(logging.INFO, message)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from semalign_neo.runtime.progress import counted
+
 BAND = (0.12, 0.9)
 NONE = "none"
 
@@ -60,7 +62,7 @@ class Judging:
 
     def __str__(self) -> str:
         text = f"The judge {self.judge} settled {self.answered + self.remembered:,} of {self.doubtful:,} doubtful pairs"
-        text += f", with {self.questions:,} new question{'s' * (self.questions != 1)}, and overturned {self.changed:,}."
+        text += f", with {counted(self.questions, 'new question')}, and overturned {self.changed:,}."
         if self.failed or self.postponed:
             text += f" Left to our own model: {self.failed:,} with no usable answer, {self.postponed:,} not asked yet."
         return text

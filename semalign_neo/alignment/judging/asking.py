@@ -13,7 +13,7 @@ from semalign_neo.alignment.judging.answers import Answer, Memory, NoAnswerError
 from semalign_neo.alignment.judging.options import identity_of, name_of
 from semalign_neo.alignment.judging.prompt import INSTRUCTIONS, estimated_tokens
 from semalign_neo.runtime.files import fingerprint
-from semalign_neo.runtime.progress import progress, say, warn
+from semalign_neo.runtime.progress import counted, progress, say, warn
 from semalign_neo.store.database import Database
 
 PARALLEL = 4
@@ -105,7 +105,7 @@ class Hearing:
         if causes.total():
             left = causes.total() + (report.postponed if self._has_broken_down else 0)
             warn(
-                f"The judge left {left:,} doubtful pair{'s' * (left > 1)} to our own model until the next run, "
+                f"The judge left {counted(left, 'doubtful pair')} to our own model until the next run, "
                 f"{'mostly ' * (len(+causes) > 1)}because {causes.most_common(1)[0][0]}."
             )
 
@@ -144,5 +144,5 @@ def _pairs(questions: list[Question]) -> int:
 
 def _size(questions: list[Question]) -> str:
     tokens = int(float(f"{sum(map(estimated_tokens, questions)):.2g}"))
-    count = f"{len(questions):,} question{'s' * (len(questions) != 1)}"
-    return f"{count} on {_pairs(questions):,} pairs, about {tokens:,} tokens"
+    count = counted(len(questions), "question")
+    return f"{count} on {counted(_pairs(questions), 'pair')}, about {tokens:,} tokens"

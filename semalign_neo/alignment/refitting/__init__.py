@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from semalign_neo.runtime.progress import counted
+
 
 @dataclass
 class Learning:
@@ -20,9 +22,7 @@ class Learning:
 
     def __str__(self) -> str:
         count = self.accepted + self.rejected
-        pairs = (
-            f"{count:,} reviewed pair{'s' * (count != 1)} ({self.accepted:,} linked, {self.rejected:,} not)"
-        )
+        pairs = f"{counted(count, 'reviewed pair')} ({self.accepted:,} linked, {self.rejected:,} not)"
         if self.obstacle:
             return f"The model did not learn from the {pairs}: {self.obstacle}."
         fit = (
