@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from semalign_neo.records import Decision
+from semalign_neo.tables.link_columns import exported_columns
 
 SIDES = ("source", "target")
 DESCRIBED_FIELDS = ("id", "lemmas", "gloss", "pos", "labels", "examples", "sense_keys", "row")
@@ -31,10 +32,8 @@ class Description(NamedTuple):
     def of(cls, sense: Mapping[str, Any]) -> Self:
         """From the DESCRIBED_FIELDS of a stored sense."""
         cells = msgspec.json.decode(sense["row"] or "{}")
-        own = (sense["id"], sense["gloss"], "")
-        other_cells = sorted(
-            (name, text) for name, cell in cells.items() if (text := _spaced(cell)) not in own
-        )
+        own, names = (sense["id"], sense["gloss"], ""), cells.keys() - exported_columns(cells)
+        other_cells = sorted((name, text) for name in names if (text := _spaced(cells[name])) not in own)
         details = digest(sense["examples"] or [], sense["sense_keys"] or [], other_cells)
         lemmas, labels = sense["lemmas"] or [], sense["labels"] or []
         return cls(sense["id"], lemmas, sense["gloss"] or "", sense["pos"], labels, details, [])

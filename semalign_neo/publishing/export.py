@@ -11,15 +11,18 @@ import msgspec
 
 from semalign_neo.alignment.kept_scores import not_aligned
 from semalign_neo.errors import InputError
+from semalign_neo.lexicon import Lexicon
 from semalign_neo.publishing import lmf, own_table, skos, sssom, tsv
 from semalign_neo.publishing.formats import ENDINGS, FORMATS, Format
 from semalign_neo.publishing.iris import require_iri
 from semalign_neo.publishing.lmf_synsets import has_place
 from semalign_neo.publishing.mappings import Filters, Mapping, MappingSet, collect
 from semalign_neo.runtime.files import user_path
+from semalign_neo.runtime.progress import counted, say
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
 from semalign_neo.store.links import runs
+from semalign_neo.store.resources import stored
 from semalign_neo.store.snapshots import load_lexicon
 from semalign_neo.tables.outputs import Output
 
@@ -54,7 +57,9 @@ def export(
     `min_confidence` and `min_score`.
     """
     names = [target] if isinstance(target, str) else list(dict.fromkeys(target))
-    if source in names or not names:
+    if not names:
+        raise InputError(f"Name a resource to which {source} is linked.")
+    if source in names:
         raise InputError(f"{source} has no links to itself. Name two resources.")
     require_iri("licence", licence)
     require_iri("iri", iri)
@@ -67,7 +72,9 @@ def export(
                 f"{source} was not imported as a table. Name one that was, or set `format` to tsv."
             )
         ours, theirs = theirs[0], [ours]
-    made_by = [run for name in names for run in _runs(db, source, name)]
+    if format == "table":
+        theirs += _exported_before(db, ours, [each.name for each in theirs])
+    made_by = [run for each in theirs for run in _runs(db, ours.name, each.name)]
     file = Output(output, overwrite=overwrite)
     mappings = collect(db, ours, theirs, filters)
     iri = iri or _content_iri(mappings)
@@ -78,6 +85,8 @@ def export(
             mappings = [each for each in mappings if each.link or not each.target]
         elif format == "lmf":
             lmf.write(path, links, ours, theirs, db)
+            if left_out := sum(bool(each.link) and not has_place(each) for each in mappings):
+                say(f"Left out {counted(left_out, 'close or related link')} to what is no wordnet.")
             mappings = list(filter(has_place, mappings))
         else:
             {"sssom": sssom.write, "skos": skos.write, "tsv": tsv.write}[format](path, links)
@@ -94,11 +103,23 @@ def _content_iri(mappings: list[Mapping]) -> str:
     return uuid.UUID(bytes=digest.digest()[:16], version=5).urn
 
 
+def _exported_before(db: Database, table: Lexicon, named: list[str]) -> list[Lexicon]:
+    """The other targets whose link columns the table holds, which would else go out with outdated links."""
+    others = [name for name in stored(db) if name not in (table.name, *named)]
+    others = [name for name in others if own_table.has_columns_for(table, name)]
+    if linked := [name for name in others if _is_aligned(db, table.name, name)]:
+        say(f"The table has link columns for {', '.join(linked)}, which are brought up to date too.")
+    return [load_lexicon(db, name) for name in linked]
+
+
+def _is_aligned(db: Database, source: str, target: str) -> bool:
+    return bool(runs(db, source, target) or decisions(db, source, target, stale=False))
+
+
 def _runs(db: Database, source: str, target: str) -> list[dict[str, Any]]:
-    made_by = runs(db, source, target)
-    if not made_by and not decisions(db, source, target, stale=False):
+    if not _is_aligned(db, source, target):
         raise not_aligned(source, target)
-    return made_by
+    return runs(db, source, target)
 
 
 def _format(given: Format | None, path: Path) -> Format:

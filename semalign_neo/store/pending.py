@@ -100,10 +100,10 @@ def _settle(db: Database) -> str | None:
         elif pending["part"] == "concepts":
             db.write("pending/drop_concepts")
         elif pending["part"] == "rows":
-            for step in ("adopt_rows", "adopt_spare_rows", "discard"):
-                db.write(f"pending/{step}", resource=resource, generation=generation)
-            if last_audit(db).fault:  # it may have been in a row
-                run_audit(db)
+            db.write("pending/adopt_rows", generation=generation)
+            _catch_up(db, resource)
+            db.write("pending/adopt_spare_rows", resource=resource, generation=generation)
+            db.write("pending/discard", generation=generation)
         elif pending["visible"] and not (refusal := _publish(db, resource, generation)):
             db.write("pending/switch", generation=generation)
             if pending["replaces"]:
@@ -111,14 +111,19 @@ def _settle(db: Database) -> str | None:
                     db.write(
                         f"pending/{step}", resource=resource, generation=generation, known=KNOWN_PROPERTIES
                     )
-            if last_audit(db).fault or db.accounted_for != db.last_transaction():
-                run_audit(db)
-            else:
-                carry_decisions(db, resource)
+            _catch_up(db, resource)
         else:
             db.write("pending/discard", generation=generation)
         db.write("pending/end", generation=generation)
     return refusal
+
+
+def _catch_up(db: Database, resource: str) -> None:
+    """With its new senses, which may also have mended a fault."""
+    if last_audit(db).fault or db.accounted_for != db.last_transaction():
+        run_audit(db)
+    else:
+        carry_decisions(db, resource)
 
 
 def _publish(db: Database, resource: str, generation: int) -> str | None:
