@@ -119,10 +119,10 @@ def _synset(synset: Synset, language: str | None) -> Iterator[str]:
         yield _element("Definition", {"language": language}, sense.gloss)
         if synset.ili == PROPOSED:
             yield _element("ILIDefinition", {}, sense.gloss)
-    for type_, target in synset.relations:
+    for (type_, target), remark in synset.relations.items():
         own_type = None if type_ in _RELATIONS else type_
         relation = {"relType": _RELATIONS.get(type_, "other"), "target": target, "dc:type": own_type}
-        yield _element("SynsetRelation", relation)
+        yield _element("SynsetRelation", relation | {"note": remark})
     for example in sense.examples:
         yield _element("Example", {}, example)
     yield "</Synset>"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.publishing.ilis import ilis
 from semalign_neo.publishing.mappings import Mapping, strongest_first
-from semalign_neo.readers.wordnets.own_lmf import ELSEWHERE, borrowed_id, synset_id
+from semalign_neo.readers.wordnets.own_lmf import ELSEWHERE, REVERSED, borrowed_id, synset_id
 from semalign_neo.records import Link, Sense
 from semalign_neo.runtime.progress import warn
 
@@ -19,7 +19,8 @@ _RELATIONS = {
     "broader": "hyponym",
     "related": "also",
 }
-_REVERSE = {"hypernym": "hyponym", "hyponym": "hypernym"}
+_OPPOSITES = (("hypernym", "hyponym"), ("instance_hypernym", "instance_hyponym"), ("holonym", "meronym"))
+_REVERSE = dict(_OPPOSITES) | {other: one for one, other in _OPPOSITES}
 
 
 def has_place(mapping: Mapping) -> bool:
@@ -37,7 +38,7 @@ class Synset:
     pos: str | None
     sense: Sense
     ili: str = ""
-    relations: dict[tuple[str, str], None] = field(default_factory=dict)  # type, and a synset's id
+    relations: dict[tuple[str, str], str | None] = field(default_factory=dict)  # type and target, to a note
     same_as: list[str] = field(default_factory=list)  # the IRIs of senses of other resources
     remarks: list[str] = field(default_factory=list)  # on its links
 
@@ -53,6 +54,8 @@ class Synsets:
         rows = list(self.own.values())
         for start, end, type_ in zip(*source.relations.to_pydict().values(), strict=True):
             rows[start].relations[type_, rows[end].id] = None
+            if type_ in _REVERSE:
+                rows[end].relations.setdefault((_REVERSE[type_], rows[start].id), REVERSED)
         for sense_id, ili in ilis(source).items():
             if self._holders.setdefault(ili, self.own[sense_id]) is self.own[sense_id]:
                 self.own[sense_id].ili = ili
@@ -63,6 +66,7 @@ class Synsets:
             for type_, word in synset.sense.word_relations:
                 if word.startswith(ELSEWHERE):  # from an earlier export
                     self._relate(synset, type_, word.removeprefix(ELSEWHERE))
+        self._spread_parts_of_speech()
 
     def propose(self, known: set[str]) -> None:
         """Ask for a new ILI for each defined sense that has none, unless it is `known` to a wordnet."""
@@ -80,6 +84,16 @@ class Synsets:
             offers += [offer for offer in zip(links, stated, strict=True) if offer[0].relation != "related"]
         for link, pos in sorted(offers, key=lambda offer: offer[0].relation != "exact"):
             self.own[link.source_id].pos = self.own[link.source_id].pos or pos
+
+    def _spread_parts_of_speech(self) -> None:
+        """To those still without one, since a hypernym and its hyponym have the same."""
+        by_id = {synset.id: synset for synset in (*self.own.values(), *self.borrowed)}
+        known = [synset for synset in by_id.values() if synset.pos]
+        for synset in known:  # which grows meanwhile
+            for type_, target in synset.relations:
+                if type_ in ("hypernym", "hyponym") and not by_id[target].pos:
+                    by_id[target].pos = synset.pos
+                    known.append(by_id[target])
 
     def _add_links(self, targets: list[Lexicon], mappings: list[Mapping]) -> None:
         wordnets = {target.name: ilis(target) for target in targets if target.resource.kind == "wordnet"}

@@ -157,7 +157,7 @@ def _stage_additions(owner: Element, language: str, name: str, disk: Scratch) ->
     """The relations and texts of a word or a synset, to which an extension may add."""
     for child in owner:
         tag = local_name(child)
-        if tag in ("SenseRelation", "SynsetRelation"):
+        if tag in ("SenseRelation", "SynsetRelation") and child.get("note") != own_lmf.REVERSED:
             type_ = _needed(child, "relType", name)
             type_ = (type_ == "other" and _dublin_core(child, "type")) or LMF_RELATIONS.get(type_, type_)
             disk.add("relations", owner.get("id"), type_, _needed(child, "target", name))

@@ -11,6 +11,7 @@ from semalign_neo.records import Sense
 NOTE = "semalign-neo "  # begins the note on each of our synsets
 # Relations to a concept of another wordnet are kept among a sense's word relations, after this.
 ELSEWHERE = "concept:"
+REVERSED = f"{NOTE}added this reverse"  # the note on a relation that the resource states only one way
 
 
 class Extras(Struct, omit_defaults=True):
