@@ -1,6 +1,7 @@
 """The rules of concepts, on numbers."""
 
 from collections import namedtuple
+from graphlib import TopologicalSorter
 from itertools import combinations
 
 import numpy as np
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semalign_neo.concepts.clustering import Clustering, Constraints, Joins
+from semalign_neo.concepts.hierarchy import hierarchy
 from semalign_neo.concepts.naming import inherited_ids, label, new_id
 from semalign_neo.concepts.triangles import Finding, triangles
 from semalign_neo.runtime.arrays import pack
@@ -124,3 +126,24 @@ def test_an_id_follows_its_synset_or_else_most_of_its_senses():
     assert new_id("a:1", "gloss", taken) == new_id("a:1", "gloss", set()) != new_id("a:1", "gloss", taken)
     assert label([["car", "auto"], ["auto"]]) == "auto"
     assert label([["blend", "Blend"], ["fold"], ["Fold"]]) == "fold"
+
+
+@given(st.lists(st.tuples(st.integers(0, 8), st.integers(0, 8)), unique=True, max_size=20), st.randoms())
+def test_no_concept_is_broader_than_itself_and_every_link_left_out_is_listed(pairs, random):
+    cluster = [0, 1, 2, 0, 1, 3, 4, 5, 5]
+    links = [(start, end, 1.0, True) for start, end in pairs]
+    edges, circular = hierarchy(links, cluster, range(9))
+    order = TopologicalSorter()
+    for edge in edges:
+        order.add(*edge)
+    order.prepare()
+    left_out = {(start, end) for start, end in pairs if (cluster[start], cluster[end]) not in edges}
+    assert {(each.source, each.target) for each in circular} == left_out
+    random.shuffle(links)
+    assert hierarchy(links, cluster, range(9)) == (edges, circular)
+
+
+def test_the_weakest_link_of_a_circle_is_left_out():
+    links = [(0, 1, 0.9, False), (1, 2, 0.2, False), (2, 0, 1.0, True)]
+    edges, circular = hierarchy(links, range(3), range(3))
+    assert (edges.keys(), circular) == ({(0, 1), (2, 0)}, [Finding(1, None, 2, 0.2, "circular")])

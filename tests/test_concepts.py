@@ -163,7 +163,8 @@ def test_concepts_export_as_a_table_and_as_a_scheme(linked, tmp_path):
     with (tmp_path / "concepts.csv").open(encoding="utf-8-sig") as file:
         rows = {row["label"]: row for row in csv.DictReader(file)}
     assert [rows["oar"][f"{name}_id"] for name in ("a", "mine", "other")] == ["aa-1-n", "ü 1", "o"]
-    assert rows["scull"]["broader"] == rows["oar"]["concept"]
+    broader = [rows["scull"][f"broader{field}"] for field in ("", "_confidence", "_reviewed")]
+    assert broader == [rows["oar"]["concept"], "1.000", "yes"]
     sa.export_concepts(linked, tmp_path / "concepts.ttl", iri="https://example.org/c")
     graph = rdflib.Graph().parse(tmp_path / "concepts.ttl")
     oar = rdflib.URIRef(f"https://example.org/c/{rows['oar']['concept']}")
@@ -171,6 +172,21 @@ def test_concepts_export_as_a_table_and_as_a_scheme(linked, tmp_path):
     assert list(graph.objects(oar, SKOS.prefLabel)) == [rdflib.Literal("oar", lang="en")]
     assert list(graph.objects(None, SKOS.broader)) == [oar]
     assert len(list(graph.objects(oar, SKOS.closeMatch))) == 3
+    assert not list(graph.objects(None, rdflib.RDFS.comment))
+    sa.query(linked, "MATCH ()-[e:NARROWER_THAN]->() SET e.reviewed = false, e.confidence = 0.02", write=True)
+    sa.export_concepts(linked, tmp_path / "guessed.ttl")
+    (remark,) = rdflib.Graph().parse(tmp_path / "guessed.ttl").objects(None, rdflib.RDFS.comment)
+    assert str(remark) == "Proposed with confidence 0.020, and not reviewed by a person."
+
+
+def test_a_circle_of_broader_links_is_listed(linked, run_cli, server, tmp_path):
+    for name in "xyz":
+        import_rows(linked, tmp_path, name, ("1", f"{name}-oar", OAR))
+    for narrower, broader in ("xy", "yz", "zx"):
+        sa.decide(linked, narrower, broader, "1", "1", "narrower")
+    said = run_cli("concepts", *"xyz", "--findings", tmp_path / "found.csv", "--db", server.location).stdout
+    assert "with 2 edges" in said and "z: z-oar (1)" in said
+    assert "contradiction,circular" in (tmp_path / "found.csv").read_text("utf-8")
 
 
 def test_wn_validates_and_loads_the_wordnet_and_we_import_it_unchanged(linked, tmp_path, monkeypatch):
@@ -216,6 +232,20 @@ def test_a_parent_in_any_resource_is_a_hypernym_and_only_written_links_count(lin
     scull, _, parent = wn.lmf.load(tmp_path / "small.xml", progress_handler=None)["lexicons"][0]["synsets"]
     assert [(to["relType"], to["target"]) for to in scull["relations"]] == [("hypernym", parent["id"])]
     assert parent["meta"]["relation"] == "urn:semalign-neo:large:o"
+
+
+def test_a_thesaurus_has_its_hyponyms_too_and_comes_back_without_them(linked, tmp_path):
+    (tmp_path / "oars.ttl").write_text(f"""@prefix skos: <{SKOS}> .
+        <urn:x:oar> a skos:Concept ; skos:prefLabel "oar"@en ; skos:definition "{OAR}"@en .
+        <urn:x:scull> a skos:Concept ; skos:prefLabel "scull"@en ; skos:broader <urn:x:oar> .""")
+    sa.import_resource(linked, "skos", tmp_path / "oars.ttl")
+    sa.align(linked, "oars", "a", method="cos", threshold=0.3)
+    sa.export(linked, "oars", "a", tmp_path / "oars.xml")
+    (lexicon,) = wn.lmf.load(tmp_path / "oars.xml", progress_handler=None)["lexicons"]
+    report = wn.validate.validate(lexicon, progress_handler=None)
+    assert [code for code, found in report.items() if found["items"]] == []
+    assert sum(len(each["relations"]) for each in lexicon["synsets"]) == 2
+    assert sa.import_resource(linked, "wordnet", tmp_path / "oars.xml", name="oars-again").relations == 1
 
 
 def test_princetons_ilis_follow_the_order_of_its_files():

@@ -222,9 +222,9 @@ def test_the_judge_chooses_among_parents_and_other_words(db, tmp_path):
     unliked = run(last_one("nothing", ""))
     assert (unliked.attached, unliked.judge) == (True, None) and unliked.confidence <= 0.1
     assert "chose none" in sa.explain(db, "mine:egret", f"wn:{unliked.target_id}", graph=False).summary
-    assert exported("mine", "wn") == exported("wn", "mine") == 0
+    assert exported("mine", "wn") == exported("wn", "mine") == sa.concepts(db, "mine", "wn").edges == 0
     sa.decide(db, "mine", "wn", "egret", unliked.target_id, "accept")
-    assert exported("mine", "wn") == 1
+    assert exported("mine", "wn") == sa.concepts(db, "mine", "wn").edges == 1
 
 
 def test_the_judge_chooses_across_languages_from_either_side(db, tmp_path):

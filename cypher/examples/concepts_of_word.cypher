@@ -1,4 +1,4 @@
-// Which concepts does a word have, and what does each resource say of them? Parameters: word.
+// Which concepts does a word have, and what does each resource say of them? Parameter: word, in lower case and with spaces for hyphens.
 MATCH (:Lemma {key: $word})<-[:LEXICALIZED_AS]-(:Sense)-[:IN_CONCEPT]->(c:Concept)
 WITH DISTINCT c
 MATCH (c)<-[:IN_CONCEPT]-(s:Sense)

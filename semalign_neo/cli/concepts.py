@@ -7,11 +7,27 @@ import click
 import semalign_neo as sa
 from semalign_neo.cli.common import database, overwrite_option
 from semalign_neo.cli.group import cli
-from semalign_neo.cli.output import emit, table
+from semalign_neo.cli.output import emit, table, with_words
 from semalign_neo.errors import InputError
 from semalign_neo.runtime.files import user_path
+from semalign_neo.runtime.progress import counted
 
 SHOWN = 10
+_LISTS = {
+    "accepted_apart": ("Accepted pairs that could not share a concept", ["source", "target", "cause"]),
+    "contradictions": (
+        "Contradictions: both are linked to a third sense, yet the cause speaks against their being the same",
+        ["source", "via", "target", "confidence", "cause"],
+    ),
+    "circular": (
+        "Left out: the source is linked as narrower than the target, which other links put under it or beside it",
+        ["source", "target", "confidence"],
+    ),
+    "implied": (
+        "Implied links: both are linked to a third sense, and not to each other",
+        ["source", "via", "target", "confidence"],
+    ),
+}
 
 
 @cli.command()
@@ -34,29 +50,27 @@ def concepts(names: tuple[str, ...], output: str | None, iri: str | None, **opti
         done = sa.concepts(db, *names, **options)
         if output:
             sa.export_concepts(db, output, iri=iri, overwrite=options["overwrite"])
-    emit(done, lambda: _summary(done))
+        emit(done, lambda: _summary(db, done))
 
 
-def _summary(done: "sa.Concepts") -> str:
+def _summary(db: "sa.Database", done: "sa.Concepts") -> str:
     parts = [
-        f"{done.concepts:,} concepts of {done.senses:,} senses, with {done.edges:,} edges from narrower to "
-        f"broader. {done.links_left_out:,} exact or close links were left out."
+        f"{counted(done.concepts, 'concept')} of {counted(done.senses, 'sense')}, with {counted(done.edges, 'edge')} "
+        f"from narrower to broader. Exact or close links left out: {done.links_left_out:,}."
     ]
-    lists = (
-        ("Accepted pairs that could not share a concept", done.accepted_apart, len(done.accepted_apart)),
-        (
-            "Contradictions: both are linked to a third sense, yet the cause speaks against their being the same",
-            done.contradictions,
-            SHOWN,
-        ),
-        ("Implied links: both are linked to a third sense, and not to each other", done.implied, SHOWN),
-    )
-    header = ["source", "via", "target", "confidence", "cause"]
-    for title, findings, most in lists:
-        if findings:
-            rows = ([getattr(finding, name) for name in header] for finding in findings[:most])
-            rest = f"\n… and {len(findings) - most:,} more; --findings FILE writes all." * (
-                len(findings) > most
-            )
+    for name, (title, header) in _LISTS.items():
+        findings = getattr(done, name)
+        if shown := findings if name == "accepted_apart" else findings[:SHOWN]:
+            rows = ([_cell(db, finding, column) for column in header] for finding in shown)
+            more = len(findings) - len(shown)
+            rest = f"\n… and {more:,} more; --findings FILE writes all." if more else ""
             parts.append(f"{title}.\n{table(header, rows)}{rest}")
     return "\n\n".join(parts)
+
+
+def _cell(db: "sa.Database", finding: object, column: str) -> object:
+    value = getattr(finding, column)
+    if column not in ("source", "via", "target"):
+        return value
+    resource, _, sense = value.partition(":")
+    return f"{resource}: {with_words(db, resource, [sense])[0]}"

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from semalign_neo.concepts.clustering import Clustering
+from semalign_neo.concepts.clustering import CIRCULAR, Clustering
 from semalign_neo.concepts.evidence import Evidence
+from semalign_neo.concepts.hierarchy import hierarchy
 from semalign_neo.concepts.naming import inherited_ids, label, new_id
 from semalign_neo.concepts.triangles import Finding, triangles
 from semalign_neo.errors import InputError
@@ -39,6 +40,7 @@ class Concepts:
     accepted_apart: list[Finding]  # those of them that a reviewer accepted as exact
     contradictions: list[Finding]
     implied: list[Finding]
+    circular: list[Finding]  # broader and narrower links left out, each from its narrower sense
 
 
 def concepts(
@@ -48,6 +50,8 @@ def concepts(
 
     `findings` names a table to write: the contradictions and implied links, with their senses' glosses.
     """
+    if not all(isinstance(name, str) for name in names):
+        raise InputError('Give each name by itself, as in concepts(db, "mine", "wn").')
     names = tuple(dict.fromkeys(names))
     if len(names) < 2:
         raise InputError("Name at least two resources that are aligned.")
@@ -60,7 +64,8 @@ def concepts(
         clustering = Clustering(evidence.joins, evidence.constraints)
         stored = stored_concepts(db)
         found = _named(evidence, clustering, stored)
-        edges = _edges(evidence, clustering, found)
+        kept, circular = hierarchy(evidence.hierarchy, clustering.cluster, evidence.keys)
+        edges = [ConceptEdge(found[start].id, found[end].id, *about) for (start, end), about in kept.items()]
         earlier = concept_resources(db)
         if not found and earlier != sorted(names):
             raise InputError(f"There are no links among {', '.join(names)}. Run `align` on them first.")
@@ -75,7 +80,7 @@ def concepts(
         warn(f"{lexicons[place].name} has no links to the others, and so is in no concept. Align it first.")
     if output:
         with output.writing() as path:
-            write_table(path, _HEADER, _rows(evidence, listed), widths=_WIDTHS, wrapped=_WIDTHS)
+            write_table(path, _HEADER, _rows(evidence, listed + circular), widths=_WIDTHS, wrapped=_WIDTHS)
     cluster = np.array(clustering.cluster)
     return Concepts(
         list(names),
@@ -86,6 +91,7 @@ def concepts(
         [each for each in listed if not each.via],
         [each for each in listed if each.via and each.cause],
         [each for each in listed if not each.cause],
+        circular,
     )
 
 
@@ -98,7 +104,7 @@ _WIDTHS = {f"{side}_gloss": 50 for side in _SIDES}
 def _rows(evidence: Evidence, findings: list[Finding]) -> Iterator[list[Cell]]:
     places = {key: at for at, key in enumerate(evidence.keys)}
     for finding in findings:
-        kind = "contradiction" if finding.via else "accepted apart"
+        kind = "contradiction" if finding.via or finding.cause == CIRCULAR else "accepted apart"
         cells: list[Cell] = [kind if finding.cause else "implied link", finding.cause, finding.confidence]
         for key in (finding.source, finding.via, finding.target):
             cells += (
@@ -129,15 +135,3 @@ def _named(evidence: Evidence, clustering: Clustering, stored: dict[str, Stored]
         )
         for place, (cluster, members) in enumerate(clusters.items())
     }
-
-
-def _edges(evidence: Evidence, clustering: Clustering, found: dict[int, Concept]) -> list[ConceptEdge]:
-    """One for two concepts, by the strongest link between them."""
-    edges: dict[frozenset[str], ConceptEdge] = {}
-    for start, end, strength, reviewed in sorted(evidence.hierarchy, key=lambda link: (-link[2], link[:2])):
-        narrower, broader = found[clustering.cluster[start]].id, found[clustering.cluster[end]].id
-        if narrower != broader:
-            edges.setdefault(
-                frozenset((narrower, broader)), ConceptEdge(narrower, broader, strength, reviewed)
-            )
-    return list(edges.values())

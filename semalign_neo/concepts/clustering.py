@@ -12,11 +12,12 @@ from scipy.sparse.csgraph import connected_components
 
 from semalign_neo.runtime.arrays import Array
 
-Cause = Literal["two synsets", "rejected", "not the same", "far apart"]
+Cause = Literal["two synsets", "rejected", "not the same", "far apart", "circular"]
 TWO_SYNSETS: Cause = "two synsets"
 REJECTED: Cause = "rejected"
 NOT_THE_SAME: Cause = "not the same"  # a reviewer called one broader than the other, or only related
 FAR_APART: Cause = "far apart"
+CIRCULAR: Cause = "circular"  # of a link that would make a concept broader than itself
 
 Pair = tuple[int, int]
 Said = TypeVar("Said")

@@ -65,13 +65,16 @@ class Evidence:
         is_accepted = links.reviewed & (links.relation == "exact")
         self.joins = Joins(low[is_join], high[is_join], strength[is_join], is_accepted[is_join])
         self.linked = pack(low, high)[is_inside]
+        source, target, share, turned_down = map(np.concatenate, zip(*scored, strict=True))
+        unfit = np.isin(pack(*np.sort(ends, axis=0)), pack(source[turned_down], target[turned_down]))
+        stands = is_inside & (links.reviewed | ~unfit)
         # As (narrower, broader, strength, reviewed).
         self.hierarchy = [
-            *_rows(is_inside & (links.relation == "narrower"), start, end, strength, links.reviewed),
-            *_rows(is_inside & (links.relation == "broader"), end, start, strength, links.reviewed),
+            *_rows(stands & (links.relation == "narrower"), start, end, strength, links.reviewed),
+            *_rows(stands & (links.relation == "broader"), end, start, strength, links.reviewed),
         ]
 
-        one, other, share = self._could_meet(*map(np.concatenate, zip(*scored, strict=True)))
+        one, other, share = self._could_meet(source, target, share)
         is_linked = np.isin(pack(one, other), self.linked)
         apart: dict[Pair, Cause] = dict.fromkeys(_rows(~is_linked & (share < FAR), one, other), FAR_APART)
         wordnets = frozenset(at for at, lexicon in enumerate(lexicons) if lexicon.resource.kind == "wordnet")
@@ -100,16 +103,16 @@ class Evidence:
             for value in lexicon.column(name, rows[self.resource == at])
         ]
 
-    def _scored_pairs(self, db: Database, first: int, second: int) -> tuple[Array, Array, Array]:
-        """The places of their senses among all lexicons' rows, and their strengths as shares of the threshold."""
+    def _scored_pairs(self, db: Database, first: int, second: int) -> tuple[Array, Array, Array, Array]:
+        """Their senses' places among all rows, their strengths as shares of the threshold, and `turned_down`."""
         names = self.lexicons[first].name, self.lexicons[second].name
         # A run of format 1 kept no scores.
         if not (made_by := runs(db, *names)) or not all("recipe" in run for run in made_by):
-            return np.empty(0, int), np.empty(0, int), np.empty(0)
+            return np.empty(0, int), np.empty(0, int), np.empty(0), np.empty(0, bool)
         kept = KeptScores.of(db, *names)
         thresholds = np.array([run.threshold or 0.5 for run in kept.runs])
         source, target = kept.scored.source + self._starts[first], kept.scored.target + self._starts[second]
-        return source, target, kept.scored.strength / thresholds[kept.run]
+        return source, target, kept.scored.strength / thresholds[kept.run], kept.scored.turned_down
 
     def _could_meet(self, source: Array, target: Array, share: Array) -> tuple[Array, Array, Array]:
         """Those of the scored pairs whose senses a chain of links connects, by number."""

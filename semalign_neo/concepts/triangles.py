@@ -14,7 +14,7 @@ MOST_LINKS = 50  # a sense with more is a hub, and would imply thousands of pair
 class Finding(Struct, frozen=True, gc=False):
     """Two senses, by their keys, that are each linked to the sense `via`.
 
-    A `cause` speaks against their being the same. With no `via`, a reviewer accepted them as the same.
+    A `cause` speaks against their being the same. With no `via`, it speaks against a link between them.
     """
 
     source: str

@@ -1,7 +1,8 @@
 """Concepts as a table, or as a SKOS concept scheme."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,15 @@ from pyoxigraph import Literal, NamedNode
 from semalign_neo.errors import InputError
 from semalign_neo.publishing.iris import URN, require_iri
 from semalign_neo.publishing.mappings import End, ends
-from semalign_neo.publishing.turtle import Statement, about_datasets, dataset, term, text, write_turtle
+from semalign_neo.publishing.turtle import (
+    Statement,
+    about_datasets,
+    dataset,
+    remark_on,
+    term,
+    text,
+    write_turtle,
+)
 from semalign_neo.records import Resource
 from semalign_neo.store.concepts import concept_rows, concept_status
 from semalign_neo.store.database import Database
@@ -22,10 +31,16 @@ from semalign_neo.tables.spreadsheets import TABLE_ENDINGS, Cell, write_table
 _FIELDS = ("id", "lemmas", "gloss", "iri")
 
 
+class _Broader(NamedTuple):
+    id: str
+    confidence: float | None  # None on an edge that the user added
+    reviewed: bool | None
+
+
 class _Concept(NamedTuple):
     label: str
     id: str
-    broader: list[str]
+    broader: list[_Broader]
     senses: list[tuple[Resource, End]]
 
 
@@ -53,7 +68,7 @@ def export_concepts(
         _Concept(
             row["label"],
             row["id"],
-            sorted(row["broader"]),
+            sorted(map(_Broader._make, row["broader"]), key=lambda broader: broader.id),
             [(resources[name], known[name][sense]) for name, sense in sorted(row["senses"])],
         )
         for row in sorted(rows, key=lambda row: (row["label"].casefold(), row["id"]))
@@ -62,7 +77,7 @@ def export_concepts(
         if path.suffix.lower() == ".ttl":
             write_turtle(path, _scheme(concepts, list(resources.values()), iri))
         else:
-            header = ["concept", "label", "broader"]
+            header = ["concept", "label", "broader", "broader_confidence", "broader_reviewed"]
             header += [f"{name}_{field}" for name in resources for field in _FIELDS]
             glosses = {f"{name}_gloss": 50 for name in resources}
             lines = (_row(concept, list(resources)) for concept in concepts)
@@ -82,12 +97,24 @@ def concept_output(output: str | Path, iri: str | None, overwrite: bool) -> Outp
 
 
 def _row(concept: _Concept, names: list[str]) -> list[Cell]:
-    cells: list[Cell] = [concept.id, concept.label, " | ".join(concept.broader)]
+    broader = [
+        (
+            each.id,
+            "" if each.confidence is None else f"{each.confidence:.3f}",
+            "yes" if each.reviewed else "no",
+        )
+        for each in concept.broader
+    ]
+    cells: list[Cell] = [concept.id, concept.label, *_joined(broader, 3)]
     for name in names:
         senses = [end for resource, end in concept.senses if resource.name == name]
         fields = [(end.id, "; ".join(end.lemmas), end.gloss, str(end.iri)) for end in senses]
-        cells += [" | ".join(values) for values in zip(*fields, strict=True)] or [None] * len(_FIELDS)
+        cells += _joined(fields, len(_FIELDS))
     return cells
+
+
+def _joined(records: Sequence[tuple[str, ...]], width: int) -> list[Cell]:
+    return [" | ".join(values) for values in zip(*records, strict=True)] or [None] * width
 
 
 def _scheme(concepts: list[_Concept], resources: list[Resource], iri: str | None) -> Iterator[Statement]:
@@ -97,12 +124,17 @@ def _scheme(concepts: list[_Concept], resources: list[Resource], iri: str | None
     yield scheme, "dcterms:title", Literal(f"Concepts across {', '.join(each.name for each in resources)}")
     yield from ((scheme, "dcterms:source", dataset(resource)) for resource in resources)
     yield from about_datasets(resources)
+    remarks = count()
     for concept in concepts:
         node = NamedNode(namespace + concept.id)
         yield node, "rdf:type", term("skos:Concept")
         yield node, "skos:inScheme", scheme
         yield from dict.fromkeys(_from_senses(node, concept))
-        yield from ((node, "skos:broader", NamedNode(namespace + broader)) for broader in concept.broader)
+        for broader in concept.broader:
+            yield (triple := (node, "skos:broader", NamedNode(namespace + broader.id)))
+            if broader.confidence is not None and not broader.reviewed:
+                remark = f"Proposed with confidence {broader.confidence:.3f}, and not reviewed by a person."
+                yield from remark_on(triple, f"remark{next(remarks)}", remark)
 
 
 def _from_senses(node: NamedNode, concept: _Concept) -> Iterator[Statement]:

@@ -12,6 +12,7 @@ from semalign_neo.publishing.turtle import (
     about_datasets,
     dataset,
     licence_term,
+    remark_on,
     term,
     text,
     write_turtle,
@@ -47,15 +48,10 @@ def _mappings(links: MappingSet) -> Iterator[Statement]:
         }
         first, last = next(iter(labels)), next(reversed(labels))
         if mapping.link:
-            predicate = f"skos:{PREDICATES[mapping.link.relation]}"
-            yield first, predicate, last
-            if mapping.remark:  # OWL's way to say something of a triple, which SSSOM's RDF takes too
-                annotation = BlankNode(f"remark{number}")
-                yield annotation, "rdf:type", term("owl:Axiom")
-                yield annotation, "owl:annotatedSource", first
-                yield annotation, "owl:annotatedProperty", term(predicate)
-                yield annotation, "owl:annotatedTarget", last
-                yield annotation, "rdfs:comment", text(mapping.remark, "en")
+            triple = first, f"skos:{PREDICATES[mapping.link.relation]}", last
+            yield triple
+            if mapping.remark:
+                yield from remark_on(triple, f"remark{number}", mapping.remark)
         elif mapping.source and mapping.target:
             denial = BlankNode(f"rejected{number}")
             yield denial, "rdf:type", term("owl:NegativePropertyAssertion")

@@ -19,9 +19,7 @@ _PREFIXES = {
     "void": "http://rdfs.org/ns/void#",
 }
 Term = NamedNode | BlankNode | Literal
-Statement = tuple[
-    NamedNode | BlankNode, str, Term | None
-]  # with a CURIE between; left out if it ends in None
+Statement = tuple[NamedNode | BlankNode, str, Term | None]  # a CURIE between; left out if it ends in None
 
 
 def write_turtle(path: Path, statements: Iterable[Statement]) -> None:
@@ -33,6 +31,16 @@ def write_turtle(path: Path, statements: Iterable[Statement]) -> None:
 def term(curie: str) -> NamedNode:
     prefix, _, local = curie.partition(":")
     return NamedNode(_PREFIXES[prefix] + local)
+
+
+def remark_on(triple: Statement, name: str, remark: str) -> Iterator[Statement]:
+    """OWL's way to say something of a triple, which SSSOM's RDF takes too. `name` is that of a blank node."""
+    annotation = BlankNode(name)
+    yield annotation, "rdf:type", term("owl:Axiom")
+    yield annotation, "owl:annotatedSource", triple[0]
+    yield annotation, "owl:annotatedProperty", term(triple[1])
+    yield annotation, "owl:annotatedTarget", triple[2]
+    yield annotation, "rdfs:comment", text(remark, "en")
 
 
 def licence_term(licence: str | None) -> Term | None:

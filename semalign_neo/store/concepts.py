@@ -83,7 +83,7 @@ def concept_status(db: Database) -> dict[str, Any] | None:
 
 
 def concept_rows(db: Database) -> list[dict[str, Any]]:
-    """Each concept's `id` and `label`, its `senses` as (resource, id), and the ids of the `broader` ones."""
+    """Each concept's `id` and `label`, `senses` as (resource, id), and `broader` as (id, confidence, reviewed)."""
     return db.read("concepts/all")
 
 
