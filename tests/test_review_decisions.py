@@ -123,11 +123,12 @@ def test_twins_are_told_apart_by_their_other_cells(db, tmp_path):
         load(db, tmp_path, "mine", [("m2", "perch", "the smallest unit")])
 
 
-def test_a_new_candidate_makes_no_match_stale(db, tmp_path):
+def test_a_new_candidate_makes_no_match_stale(db, tmp_path, capsys):
     aligned(db, tmp_path)
     decide(db, "m7", None, "no match")
     decide(db, "m5", None, "no match")
     load(db, tmp_path, "theirs", [*THEIRS[:3], *THEIRS[4:], ("t10", "quay", MINE[6][2])])
+    assert "have 1 review decision in force, and 1 to look at again" in capsys.readouterr().err
     assert (verdicts(db), verdicts(db, stale=True)) == (
         {("m5", None): "no match"},
         {("m7", None): "no match"},

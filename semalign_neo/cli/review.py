@@ -118,7 +118,7 @@ def _table(found: "list[sa.Decision]", source: str, target: str) -> str:
 def _listed(found: "list[sa.Decision]", sample: "sa.Precision", source: str, target: str) -> str:
     stale = sum(each.stale for each in found)
     parts = [_table(found, source, target)] if found else []
-    parts.append(f"{counted(len(found), 'decision')} listed; {stale:,} need another look.")
+    parts.append(f"{counted(len(found), 'decision')} listed, and {stale:,} to look at again.")
     if sample.judged:
         parts.append(
             f"Precision {sample.precision:.0%} (95% interval {sample.low:.0%} to {sample.high:.0%}), "

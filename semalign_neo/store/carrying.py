@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from semalign_neo.decisions.carrying import successor, without_clashes
 from semalign_neo.decisions.descriptions import Description
 from semalign_neo.decisions.history import History
-from semalign_neo.runtime.progress import say
+from semalign_neo.runtime.progress import counted, say
 from semalign_neo.store.database import Database
 from semalign_neo.store.descriptions import StoredSenses, redescribed, with_candidates_checked
 from semalign_neo.store.overruling import enforce
@@ -28,8 +28,8 @@ def carry_decisions(db: Database, resource: str) -> None:
                 transaction, source, target, sense_keys([*before.decisions, *after.decisions], source, target)
             )
         if {source, target} <= present and len(after.stale) != len(before.stale):
-            holding = f"{len(after.standing.by_pair):,} review decisions on {source} and {target} still hold"
-            look = f"; {len(after.stale):,} need another look in `review {source} {target}`"
+            holding = f"{source} and {target} have {counted(len(after.standing.by_pair), 'review decision')} in force"
+            look = f", and {len(after.stale):,} to look at again in `review {source} {target}`"
             say(f"{holding}{look if after.stale else ''}.")
 
 

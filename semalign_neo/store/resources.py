@@ -7,6 +7,7 @@ import msgspec
 from semalign_neo.errors import InputError
 from semalign_neo.readers import KINDS
 from semalign_neo.records import Resource
+from semalign_neo.runtime.progress import counted
 from semalign_neo.store.background import promised
 from semalign_neo.store.database import Database
 from semalign_neo.store.pending import KNOWN_PROPERTIES, change, writing
@@ -62,8 +63,8 @@ def remove(db: Database, name: str, *, force: bool = False, discard_decisions: b
         attached = db.read("resources/attached", resource=name, known=KNOWN_PROPERTIES)
         if attached and not force:
             raise InputError(
-                f"You added edges or properties to {len(attached)} nodes of {name}, such as {attached[0]['name']}. "
-                "Set `force` to delete those too."
+                f"You added edges or properties to {counted(len(attached), 'node')} of {name}, "
+                f"such as {attached[0]['name']}. Set `force` to delete those too."
             )
         with change(db, name, "senses") as generation, db.transaction() as transaction:
             transaction.run("resources/remove", resource=name, generation=generation)
