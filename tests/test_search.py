@@ -17,7 +17,7 @@ from semalign_neo.alignment.counterparts.stage import with_counterparts
 from semalign_neo.alignment.encoder_choice import encoders_for_search
 from semalign_neo.alignment.outcomes import Outcomes
 from semalign_neo.alignment.scored_pairs import ATTACHED
-from semalign_neo.alignment.search.hierarchy import has_hypernyms
+from semalign_neo.alignment.search.hierarchy import require_hypernyms
 from semalign_neo.alignment.search.shipped import open_index, rankers_for
 from semalign_neo.alignment.search.terms import Terms
 from semalign_neo.decisions.selection import Rulings
@@ -96,7 +96,7 @@ def test_a_hierarchy_may_be_given_by_words_and_may_have_cycles():
         noun("4", "derrick", "A lifting machine.", word_relations=[("hypernym", "crane")]),
     )
     hierarchy = index_of(target).hierarchy
-    assert has_hypernyms(target)
+    require_hypernyms(target)
     assert sorted(zip(*hierarchy.parents.nonzero(), strict=True)) == [(1, 3), (2, 0), (3, 1)]
     assert hierarchy.depths.tolist() == [1, 2, 2, 2]
 
@@ -191,9 +191,11 @@ def test_an_accepted_parent_keeps_its_confidence_through_later_runs(aligned, db)
         assert sa.query(db, parent) == [{"reviewed": True, "confidence": term.parent_confidence}]
 
 
-def test_a_target_without_hypernyms_cannot_be_attached_to(aligned, db):
+def test_a_target_without_hypernyms_cannot_be_attached_to(aligned, db, run_cli, server):
     with pytest.raises(sa.InputError, match="mine has no hypernyms"):
         aligned("wn", "mine", attach=True)
+    done = run_cli("align", "mine", "wn", "mine", "--attach", "--db", server.location)
+    assert "mine has no hypernyms" in done.stderr
     assert not sa.status(db).runs
 
 

@@ -17,7 +17,7 @@ from semalign_neo.alignment.methods.joint import Gloss
 from semalign_neo.alignment.model_file import Model
 from semalign_neo.alignment.options import RunOptions
 from semalign_neo.alignment.own_columns import read_columns
-from semalign_neo.alignment.search.hierarchy import has_hypernyms
+from semalign_neo.alignment.search.hierarchy import require_hypernyms
 from semalign_neo.encoders.choice import Encoders
 from semalign_neo.engines import EngineName
 from semalign_neo.engines.cost import gds_seconds
@@ -148,11 +148,8 @@ def _search(db: Database, comparison: Comparison, model: Model, options: RunOpti
     """Unless the user says so, only the methods that read glosses search, and only for a user's own resource."""
     candidates, attach, named = options.candidates, options.attach, options.encoder or model.encoder
     source, target = comparison.lexicons
-    if attach and not has_hypernyms(target):
-        raise InputError(
-            f"{target.name} has no hypernyms, so nothing can be placed under its senses. "
-            "Attach to a resource with a hierarchy, such as a wordnet or a thesaurus, or align without attaching."
-        )
+    if attach:
+        require_hypernyms(target)
     if attach and comparison.is_across and comparison.terms_and_searched[0] is target:
         raise InputError(
             f"Across these languages, the senses of {target.name} can be placed under those of {source.name}, and not "

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array, eye_array
 
 from semalign_neo.alignment.search.pairs import values_at
+from semalign_neo.errors import InputError
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.ontologization.inventory import Inventory
 from semalign_neo.records import HYPERNYMS, HYPONYMS
@@ -88,10 +89,14 @@ class Hierarchy:
         return np.asarray(self.weight_above(weights @ self.ancestors, terms, rows) / self.depths[rows])
 
 
-def has_hypernyms(lexicon: Lexicon) -> bool:
+def require_hypernyms(lexicon: Lexicon) -> None:
     words = pc.list_flatten(lexicon.senses["word_relations"])
     by_word = pc.any(pc.match_substring_regex(words, "^hyp(er|o)nym\t")).as_py()
-    return bool(by_word or _edges(lexicon, HYPERNYMS + HYPONYMS).size)
+    if not (by_word or _edges(lexicon, HYPERNYMS + HYPONYMS).size):
+        raise InputError(
+            f"{lexicon.name} has no hypernyms, so nothing can be placed under its senses. "
+            "Attach to a resource with a hierarchy, such as a wordnet or a thesaurus, or align without attaching."
+        )
 
 
 def _edges(lexicon: Lexicon, types: tuple[str, ...]) -> Array:
