@@ -6,7 +6,8 @@ RETURN COUNT { (:Sense&_SemAlign {resource: $resource}) } <> $senses OR EXISTS {
     MATCH (old:Sense {key: new.key}) USING INDEX SEEK old:Sense(key) WHERE old:_SemAlign
     WITH new, old, [s IN [new, old] | COLLECT {
       MATCH (s)-[edge:LEXICALIZED_AS|RELATED_TO|IN_CATEGORY]->(other) WHERE edge._generation IS NOT NULL
-      WITH [type(edge), coalesce(edge.type, edge.rank), coalesce(other.id, other.form, other.name, '')] AS line
+      WITH [type(edge), coalesce(edge.type, CASE WHEN 'ranks' IN $fields THEN edge.rank END, ''),
+            coalesce(other.id, other.form, other.name, '')] AS line
       RETURN line ORDER BY line }] AS edges
     WHERE edges[0] = edges[1] AND all(name IN $fields WHERE coalesce(new[name], false) = coalesce(old[name], false))
     RETURN old }

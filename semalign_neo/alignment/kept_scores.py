@@ -16,12 +16,11 @@ from semalign_neo.alignment.recipe import Recipe, resolve
 from semalign_neo.alignment.score_parts import PART, parts_of, read_outcomes, read_signals
 from semalign_neo.alignment.scored_pairs import ATTACHED, ScoredPairs
 from semalign_neo.alignment.scoring import score
-from semalign_neo.errors import InputError
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.runtime.arrays import Array, pack, positions, unpack
 from semalign_neo.runtime.progress import say
 from semalign_neo.store.database import Database
-from semalign_neo.store.links import keep_scores, kept_outcomes, kept_signals, runs
+from semalign_neo.store.links import keep_scores, kept_outcomes, kept_signals, not_aligned, runs
 from semalign_neo.store.pending import writing
 from semalign_neo.store.snapshots import load_lexicon
 from semalign_neo.tables.sources import optional_table
@@ -104,10 +103,6 @@ class KeptScores:
             for name, values in read_signals(stored, self.place[pairs[wanted]] % PART).items():
                 signals.setdefault(name, np.full(len(pairs), np.nan, np.float32))[wanted] = values
         return signals
-
-
-def not_aligned(source: str, target: str) -> InputError:
-    return InputError(f"{source} and {target} are not aligned. Run `align {source} {target}` first.")
 
 
 def _run(db: Database, properties: dict[str, Any]) -> Run:

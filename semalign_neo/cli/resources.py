@@ -1,5 +1,6 @@
 """`import`, `ontologize`, `status`, `remove` and `clear-cache`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -83,6 +84,8 @@ def status() -> None:
         ]
         if found.alignments:
             parts.append(table(list(found.alignments[0]), (list(each.values()) for each in found.alignments)))
+        if reminders := list(_reminders(found)):
+            parts.append("\n".join(reminders))
         if made := found.concepts:
             again = " Links have changed since: run `concepts` again." * made["outdated"]
             parts.append(
@@ -95,6 +98,18 @@ def status() -> None:
         return "\n\n".join(parts)
 
     emit(found, text)
+
+
+def _reminders(found: "sa.Status") -> Iterator[str]:
+    from semalign_neo.store.links import only_reviewed
+
+    aligned = [{run["source"], run["target"]} for run in found.runs]
+    for each in found.alignments:
+        if {each["source"], each["target"]} not in aligned and each["links"] == each["reviewed"]:
+            yield only_reviewed(each["source"], each["target"])
+    for each in found.stale:
+        command = f"review {each['source']} {each['target']} --stale"
+        yield f"{counted(each['decisions'], 'decision')} to look at again: `{command}`."
 
 
 @cli.command()

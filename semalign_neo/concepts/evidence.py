@@ -20,10 +20,11 @@ from semalign_neo.concepts.clustering import (
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.records import NO_MATCH, REJECT
 from semalign_neo.runtime.arrays import Array, pack, positions
+from semalign_neo.runtime.progress import warn
 from semalign_neo.store.concepts import all_links
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
-from semalign_neo.store.links import runs
+from semalign_neo.store.links import only_reviewed, runs
 from semalign_neo.store.snapshots import nodes_of
 
 # As shares of a run's threshold:
@@ -126,6 +127,8 @@ class Evidence:
     ) -> None:
         source, target = self.lexicons[first], self.lexicons[second]
         said = decisions(db, source.name, target.name, stale=False)
+        if said and not runs(db, source.name, target.name):
+            warn(only_reviewed(source.name, target.name))
         ones = self.numbers(first, source.rows([each.source_id or "" for each in said]))
         others = self.numbers(second, target.rows([each.target_id or "" for each in said]))
         for decision, one, other in zip(said, ones.tolist(), others.tolist(), strict=True):

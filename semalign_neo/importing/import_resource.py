@@ -177,9 +177,10 @@ class _Importer:
                     saving = beside.submit(stage.save_snapshot, resource)
                     saving.add_done_callback(lambda _: promise({name: properties}, done))
             is_same = before and _identity(as_resource(before)) == _identity(resource)
-            if is_same and not stage.differs(rows=False):
+            is_table = self.kind == "table"  # people sort one, and add notes to it
+            if is_same and not stage.differs(rows=not is_table):
                 about = {field: getattr(resource, field) for field in ("checksum", *_ABOUT)} | private
-                has_new_rows = self.kind == "table" and stage.differs(rows=True)
+                has_new_rows = is_table and stage.differs(rows=True)
                 workbook.keep(db, name, generation if has_new_rows else before["_generation"])
                 if has_new_rows:
                     stage.commit_rows(about)

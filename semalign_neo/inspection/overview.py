@@ -1,7 +1,7 @@
 """What a database holds, and how much room its caches take."""
 
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ from semalign_neo.records import Resource
 from semalign_neo.runtime.machine import downloads_folder
 from semalign_neo.store.concepts import concept_status
 from semalign_neo.store.database import FORMAT, Database
+from semalign_neo.store.decisions import stale_counts
 from semalign_neo.store.link_summaries import link_counts
 from semalign_neo.store.links import runs
 from semalign_neo.store.pending import writing
@@ -26,6 +27,7 @@ class Status:
     downloads: str
     downloads_bytes: int
     concepts: dict[str, Any] | None = None  # resources, concepts, outdated
+    stale: list[dict[str, Any]] = field(default_factory=list)  # source, target, decisions
 
 
 def status(db: Database) -> Status:
@@ -43,6 +45,7 @@ def status(db: Database) -> Status:
         str(downloads_folder()),
         _size(downloads_folder()),
         concept_status(db),
+        stale_counts(db),
     )
 
 

@@ -9,7 +9,6 @@ from typing import Any
 
 import msgspec
 
-from semalign_neo.alignment.kept_scores import not_aligned
 from semalign_neo.errors import InputError
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.publishing import lmf, own_table, skos, sssom, tsv
@@ -18,10 +17,10 @@ from semalign_neo.publishing.iris import require_iri
 from semalign_neo.publishing.lmf_synsets import has_place
 from semalign_neo.publishing.mappings import Filters, Mapping, MappingSet, collect
 from semalign_neo.runtime.files import user_path
-from semalign_neo.runtime.progress import counted, say
+from semalign_neo.runtime.progress import counted, say, warn
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
-from semalign_neo.store.links import runs
+from semalign_neo.store.links import not_aligned, only_reviewed, runs
 from semalign_neo.store.resources import stored
 from semalign_neo.store.snapshots import load_lexicon
 from semalign_neo.tables.outputs import Output
@@ -74,7 +73,7 @@ def export(
         ours, theirs = theirs[0], [ours]
     if format == "table":
         theirs += _exported_before(db, ours, [each.name for each in theirs])
-    made_by = [run for each in theirs for run in _runs(db, ours.name, each.name)]
+    made_by = [run for each in theirs for run in _runs(db, ours.name, each.name, filters)]
     file = Output(output, overwrite=overwrite)
     mappings = collect(db, ours, theirs, filters)
     iri = iri or _content_iri(mappings)
@@ -116,10 +115,12 @@ def _is_aligned(db: Database, source: str, target: str) -> bool:
     return bool(runs(db, source, target) or decisions(db, source, target, stale=False))
 
 
-def _runs(db: Database, source: str, target: str) -> list[dict[str, Any]]:
+def _runs(db: Database, source: str, target: str, filters: Filters) -> list[dict[str, Any]]:
     if not _is_aligned(db, source, target):
         raise not_aligned(source, target)
-    return runs(db, source, target)
+    if not (made_by := runs(db, source, target)) and not filters.reviewed_only:
+        warn(only_reviewed(source, target))
+    return made_by
 
 
 def _format(given: Format | None, path: Path) -> Format:

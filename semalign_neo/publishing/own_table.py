@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from itertools import starmap
 from operator import itemgetter
 from pathlib import Path
 
@@ -9,18 +10,19 @@ import numpy as np
 
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.publishing.mappings import Mapping, MappingSet, strongest_first
+from semalign_neo.runtime.progress import warn
 from semalign_neo.store.database import Database
 from semalign_neo.store.lookups import table_rows
 from semalign_neo.store.workbooks import WORKBOOK_ENDINGS, stored_workbook
 from semalign_neo.tables.added_columns import add_columns
-from semalign_neo.tables.link_columns import FIELDS, link_columns
+from semalign_neo.tables.link_columns import FIELDS, exported_columns, link_columns
 from semalign_neo.tables.spreadsheets import Cell, unguarded, write_table
 
 
 def has_columns_for(table: Lexicon, target: str) -> bool:
     """Whether it was imported with the link columns of an earlier export to that target."""
     columns = json.loads(table.column("row", np.arange(1))[0] or "{}")
-    return link_columns(columns, [], target, has_remarks=False)[0] in columns
+    return not columns.keys().isdisjoint(link_columns(columns, [], target, has_remarks=False))
 
 
 def write(path: Path, links: MappingSet, db: Database) -> None:
@@ -40,12 +42,7 @@ def write(path: Path, links: MappingSet, db: Database) -> None:
             remark = " ".join(filter(None, (which, mapping.remark))) or None
             found[mapping.source.id, mapping.other.name].append([*_cells(mapping), remark])
     remarked = {name for (_, name), cells in found.items() if any(link[-1] for link in cells)}
-    added: list[str] = []
-    sizes: dict[str, int] = {}
-    for target in links.targets:
-        columns = link_columns(own, added, target.name, target.name in remarked)
-        added, sizes[target.name] = added + columns, len(columns)
-    own = [column for column in own if column not in added]
+    added, sizes = _columns(own, [target.name for target in links.targets], remarked)
 
     def link_cells(senses: list[str]) -> list[Cell]:
         cells: list[Cell] = []
@@ -60,12 +57,29 @@ def write(path: Path, links: MappingSet, db: Database) -> None:
             cells_at[sheet][row] = link_cells(senses)
         add_columns(workbook.content, path, added, cells_at, glosses)
         return
+    header, own = list(dict.fromkeys([*own, *added])), [column for column in own if column not in added]
     longest = {column: max(len(cells.get(column, "")) for _, cells in rows) for column in own}
     widths = {column: min(max(size, len(column) + 2) + 2, 60) for column, size in longest.items()} | glosses
-    lines = (
-        [*(unguarded(cells.get(column, "")) for column in own), *link_cells([sense])] for sense, cells in rows
-    )
-    write_table(path, [*own, *added], lines, widths=widths, wrapped=widths)
+
+    def line(sense: str, cells: dict[str, str]) -> list[Cell]:
+        new = dict(zip(added, link_cells([sense]), strict=True))
+        return [new[column] if column in new else unguarded(cells.get(column, "")) for column in header]
+
+    write_table(path, header, starmap(line, rows), widths=widths, wrapped=widths)
+
+
+def _columns(own: list[str], targets: list[str], remarked: set[str]) -> tuple[list[str], dict[str, int]]:
+    """The link columns to fill, and how many of them each target has."""
+    added: list[str] = []
+    sizes = {}
+    for target in targets:
+        columns = link_columns(own, added, target, target in remarked)
+        added, sizes[target] = added + columns, len(columns)
+        if columns[0] != f"{target}_id" and columns[0] not in own:
+            warn(f"The table's own {target}_ columns stay as they are. The links begin at {columns[0]}.")
+    if left := sorted(exported_columns(own) - set(added), key=own.index):
+        warn(f"The link columns {left[0]} to {left[-1]} stay as they were imported, and may be outdated.")
+    return added, sizes
 
 
 def _cells(mapping: Mapping) -> list[Cell]:

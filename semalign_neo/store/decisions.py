@@ -1,5 +1,7 @@
 """Reading what reviewers said."""
 
+from typing import Any
+
 from semalign_neo.decisions.agreement import Agreement, agreements, opinions
 from semalign_neo.records import Decision
 from semalign_neo.store.database import Database
@@ -16,6 +18,11 @@ def decisions(db: Database, source: str, target: str, *, stale: bool | None = No
     """
     notice_edits(db)
     return [each for each in read_history(db.read, source, target).decisions if stale in (None, each.stale)]
+
+
+def stale_counts(db: Database) -> list[dict[str, Any]]:
+    """For each `source` and `target`, the number of `decisions` that need another look."""
+    return db.read("decisions/stale_counts")
 
 
 @keeps_columns(Agreement)

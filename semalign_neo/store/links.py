@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import astuple
 
+from semalign_neo.errors import InputError
 from semalign_neo.records import INVERSE, Link
 from semalign_neo.store.database import Database, Transaction
 from semalign_neo.store.overruling import enforce
@@ -33,6 +34,15 @@ def links(db: Database, source: str, target: str, *, touching: Iterable[str] | N
 def runs(db: Database, source: str | None = None, target: str | None = None) -> list[dict[str, Any]]:
     """The Runs behind today's links, of one pair in either direction or of all, the latest first."""
     return [row["run"] for row in db.read("links/runs", source=source, target=target)]
+
+
+def not_aligned(source: str, target: str) -> InputError:
+    return InputError(f"{source} and {target} are not aligned. Run `align {source} {target}` first.")
+
+
+def only_reviewed(source: str, target: str) -> str:
+    """Of two resources that have decisions and no run, as after a new edition of one."""
+    return f"{source} and {target} have only reviewed links. For the others, run `align {source} {target}`."
 
 
 def replace_links(

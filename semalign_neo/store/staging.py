@@ -97,14 +97,14 @@ class Stage:
             self._copy.add(FORMS, [(f.form, f.lemma, f.pos or None) for f in others if isinstance(f, Form)])
 
     def differs(self, *, rows: bool) -> bool:
-        """Whether what is staged differs from what the resource now holds. `rows` counts a table's cells and order."""
-        fields = [name for name in SENSES.names if name != "row"]
+        """Whether what is staged differs from what the resource now holds. `rows` counts cells, order and ranks."""
+        fields = [name for name in SENSES.names if rows or name not in ("row", "ranks")]
         (found,) = self._db.read(
             "staging/differs",
             resource=self._name,
             generation=self._generation,
             senses=len(self),
-            fields=[*fields, "row", "_position"] if rows else fields,
+            fields=[*fields, "_position"] if rows else fields,
         )
         return bool(found["differs"])
 

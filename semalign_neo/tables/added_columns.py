@@ -1,4 +1,4 @@
-"""Adding columns to an XLSX workbook. Only the sheets' XML changes, so charts, formulas and styles all stay."""
+"""Adding columns to an XLSX workbook. Only sheets and list objects change, so charts, formulas and styles stay."""
 
 import io
 import re
@@ -8,12 +8,12 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from lxml import etree
-from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_range, xl_rowcol_to_cell
 
 from semalign_neo.errors import InputError
 from semalign_neo.runtime.files import whole_file
 from semalign_neo.tables.spreadsheets import LONGEST_CELL, Cell
-from semalign_neo.tables.xlsx_parts import shared_strings, sheet_parts
+from semalign_neo.tables.xlsx_parts import list_object_parts, shared_strings, sheet_parts
 
 Element = Any
 MOST_COLUMNS = 16_384  # Excel's limit
@@ -34,20 +34,24 @@ def add_columns(
         whole_file(path) as draft,
         ZipFile(draft, "w", ZIP_DEFLATED) as new,
     ):
-        strings = list(shared_strings(old))
-        sheets = {part: name for name, part in sheet_parts(old).items()}
+        strings, changed = list(shared_strings(old)), {}
+        parser = etree.XMLParser(resolve_entities=False, huge_tree=True)
+        for name, sheet_part in sheet_parts(old).items():
+            if rows := cells.get(name):
+                parts = [sheet_part, *list_object_parts(old, sheet_part)]
+                roots = [etree.fromstring(old.read(part), parser) for part in parts]
+                _Sheet(roots[0], roots[1:], strings).add(header, rows, widths)
+                for part, root in zip(parts, roots, strict=True):
+                    changed[part] = etree.tostring(
+                        root, xml_declaration=True, encoding="UTF-8", standalone=True
+                    )
         for part in old.namelist():
-            content = old.read(part)
-            if rows := cells.get(sheets.get(part, "")):
-                root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, huge_tree=True))
-                _Sheet(root, strings).add(header, rows, widths)
-                content = etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
-            new.writestr(part, content)
+            new.writestr(part, changed.get(part) or old.read(part))
 
 
 class _Sheet:
-    def __init__(self, root: Element, strings: list[str]) -> None:
-        self.root, self._strings = root, strings
+    def __init__(self, root: Element, list_objects: list[Element], strings: list[str]) -> None:
+        self.root, self._list_objects, self._strings = root, list_objects, strings
         self._namespace = root.tag.removesuffix("worksheet")
         self._rows: dict[int, Element] = {}
         self._cells: dict[int, dict[int, Element]] = {}  # rows count from 1, and columns from 0
@@ -81,11 +85,15 @@ class _Sheet:
             for name, value in zip(header, values, strict=True):
                 if value not in (None, "") or columns[name] in self._cells[number]:
                     self._put(number, columns[name], value)
-        for area in self.root.iterchildren("{*}dimension", "{*}autoFilter"):
-            first, _, end = area.get("ref", "A1").partition(":")
-            bottom, right = xl_cell_to_rowcol(end or first)
+        areas = list(self.root.iterchildren("{*}dimension", "{*}autoFilter"))
+        for each in self._list_objects:  # sorting one moves only its own columns
+            (first_row, _), (last_row, right) = _corners(each)
+            if first_row < min(rows) <= last_row + 1 and right == last and _name_columns(each, new):
+                areas += [each, *each.iterchildren("{*}autoFilter")]
+        for area in areas:
+            start, (bottom, right) = _corners(area)
             if right >= last:
-                area.set("ref", f"{first}:{xl_rowcol_to_cell(bottom, max(right, last + len(new)))}")
+                area.set("ref", xl_range(*start, bottom, max(right, last + len(new))))
 
     def _value(self, cell: Element) -> str:
         place = cell.findtext("{*}v") if cell.get("t") == "s" else None
@@ -119,3 +127,21 @@ class _Sheet:
             etree.SubElement(
                 spans, f"{self._namespace}col", min=number, max=number, width=str(width), customWidth="1"
             )
+
+
+def _corners(area: Element) -> tuple[tuple[int, int], tuple[int, int]]:
+    """The row and column of its first and last cell, from 0."""
+    first, _, end = area.get("ref", "A1").partition(":")
+    return xl_cell_to_rowcol(first), xl_cell_to_rowcol(end or first)
+
+
+def _name_columns(list_object: Element, names: list[str]) -> bool:
+    """Whether it could take them. Excel discards one whose names repeat, or that differs from its query."""
+    columns = list_object.find("{*}tableColumns")
+    taken = {column.get("name").casefold() for column in columns}
+    if list_object.get("tableType", "worksheet") != "worksheet" or taken & set(map(str.casefold, names)):
+        return False
+    for number, name in enumerate(names, max(int(column.get("id")) for column in columns) + 1):
+        etree.SubElement(columns, columns[0].tag, id=str(number), name=name)
+    columns.set("count", str(len(columns)))
+    return True

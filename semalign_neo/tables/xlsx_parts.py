@@ -23,6 +23,17 @@ def sheet_parts(archive: ZipFile) -> dict[str, str]:
     }
 
 
+def list_object_parts(archive: ZipFile, sheet_part: str) -> list[str]:
+    """Those of the sheet's ranges that were formatted as a table, which Excel calls list objects."""
+    folder, name = posixpath.split(sheet_part.replace("\\", "/").lower())
+    targets = [
+        posixpath.normpath(posixpath.join("/", folder, link.get("Target"))).lower()[1:]
+        for link in elements(archive, f"{folder}/_rels/{name}.rels", "{*}Relationship")
+        if link.get("Type").endswith("/table")
+    ]
+    return [part for name, part in _parts(archive).items() if name in targets]
+
+
 def shared_strings(archive: ZipFile) -> Iterator[str]:
     return ("".join(item.itertext()) for item in elements(archive, "xl/sharedstrings.xml", "{*}si"))
 
