@@ -223,6 +223,25 @@ def test_wn_validates_and_loads_the_wordnet_and_we_import_it_unchanged(linked, t
     assert outline(second) == outline(lexicon)
 
 
+def test_only_a_sense_that_was_sought_in_a_wordnet_is_a_new_concept(linked, tmp_path):
+    def proposed(target="a"):
+        sa.export(linked, "some", target, tmp_path / "some.xml", overwrite=True)
+        synsets = wn.lmf.load(tmp_path / "some.xml", progress_handler=None)["lexicons"][0]["synsets"]
+        return [each["id"].removeprefix("some_s_") for each in synsets if each["ili"] == "in"]
+
+    rows = [("1", "oar", OAR), ("2", "oar", "one who pulls well"), ("3", "buoy", BUOY), ("4", "fid", "spike")]
+    import_rows(linked, tmp_path, "some", *rows)
+    sa.align(linked, "some", "a", method="cos", threshold=0.3, lemmas=["oar"])
+    assert proposed() == ["2"]
+    sa.decide(linked, "some", "a", "4", None, "no match")
+    assert proposed() == ["2", "4"]
+    import_rows(linked, tmp_path, "some", *rows, ("5", "thole", "a pin that holds an oar"))
+    assert proposed() == ["4"]  # a new edition keeps only the decisions
+    for target in ("a", "other"):
+        sa.align(linked, "some", target, method="cos", threshold=0.3)
+    assert proposed() == proposed("other") == ["2", "4", "5"]
+
+
 def test_a_parent_in_any_resource_is_a_hypernym_and_only_written_links_count(linked, tmp_path):
     import_rows(linked, tmp_path, "small", ("1", "scull", "a small oar"), ("2", "paddle", "a short oar"))
     import_rows(linked, tmp_path, "large", ("o", "oar", OAR))

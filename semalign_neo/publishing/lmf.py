@@ -10,12 +10,12 @@ from xml.sax.saxutils import escape, quoteattr
 from semalign_neo.lexicon import Lexicon
 from semalign_neo.publishing.lmf_synsets import PROPOSED, Synset, Synsets
 from semalign_neo.publishing.mappings import MappingSet
+from semalign_neo.publishing.new_concepts import new_concepts
 from semalign_neo.readers.pos import LETTERS
 from semalign_neo.readers.wordnets.own_lmf import note, xml_id
 from semalign_neo.readers.wordnets.terms import LMF_RELATIONS
 from semalign_neo.runtime.files import whole_file
 from semalign_neo.store.database import Database
-from semalign_neo.store.links import links as all_links
 
 _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">
@@ -36,10 +36,7 @@ def write(path: Path, links: MappingSet, source: Lexicon, targets: list[Lexicon]
     resource = source.resource
     name = re.sub(r"^(?![A-Za-z])", "r", xml_id(resource.name).replace("_", "-"))
     synsets = Synsets(name, source, targets, links.mappings)
-    # A link that the filters left out still shows that the concept may not be new.
-    wordnets = [target.name for target in targets if target.resource.kind == "wordnet"]
-    unfiltered = (link for wordnet in wordnets for link in all_links(db, source.name, wordnet))
-    synsets.propose({link.source_id for link in unfiltered if link.relation in ("exact", "close")})
+    synsets.propose(new_concepts(db, source))
     about = {
         "id": name,
         "label": resource.name,

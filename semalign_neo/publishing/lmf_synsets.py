@@ -68,11 +68,11 @@ class Synsets:
                     self._relate(synset, type_, word.removeprefix(ELSEWHERE))
         self._spread_parts_of_speech()
 
-    def propose(self, known: set[str]) -> None:
-        """Ask for a new ILI for each defined sense that has none, unless it is `known` to a wordnet."""
+    def propose(self, new: set[str]) -> None:
+        """Ask for an ILI for each of the `new` senses that has a definition, and no ILI or match."""
         for sense_id, synset in self.own.items():
             has_match = any(type_ in ("eq_synonym", "similar") for type_, _ in synset.relations)
-            if synset.sense.gloss and not (synset.ili or has_match or sense_id in known):
+            if sense_id in new and synset.sense.gloss and not (synset.ili or has_match):
                 synset.ili = PROPOSED
 
     def _add_parts_of_speech(self, targets: list[Lexicon], mappings: list[Mapping]) -> None:
