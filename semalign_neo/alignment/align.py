@@ -42,7 +42,7 @@ from semalign_neo.runtime.workers import use_scheduler
 from semalign_neo.store.background import background_changes
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
-from semalign_neo.store.links import links, replace_links, runs
+from semalign_neo.store.links import is_whole, links, replace_links, runs
 from semalign_neo.store.pending import writing
 from semalign_neo.store.snapshots import require_current
 from semalign_neo.tables.sources import TableLike, optional_table
@@ -184,7 +184,7 @@ def carry_out(
 def _offered(db: Database, source: str, target: str) -> Pairs | None:
     """The pairs that the earlier runs scored, where those were all on some lemmas."""
     earlier = runs(db, source, target)
-    if earlier and all("lemmas" in run and "recipe" in run for run in earlier):
+    if earlier and all(not is_whole(run) and "recipe" in run for run in earlier):
         return KeptScores.of(db, source, target).scored.pairs
     return None
 

@@ -20,7 +20,7 @@ from semalign_neo.lexicon import Lexicon
 from semalign_neo.runtime.arrays import Array, pack, positions, unpack
 from semalign_neo.runtime.progress import say
 from semalign_neo.store.database import Database
-from semalign_neo.store.links import keep_scores, kept_outcomes, kept_signals, not_aligned, runs
+from semalign_neo.store.links import is_whole, keep_scores, kept_outcomes, kept_signals, not_aligned, runs
 from semalign_neo.store.pending import writing
 from semalign_neo.store.snapshots import load_lexicon
 from semalign_neo.tables.sources import optional_table
@@ -107,7 +107,7 @@ class KeptScores:
 
 def _run(db: Database, properties: dict[str, Any]) -> Run:
     recipe = properties.get("recipe") or _score_again(db, properties)
-    return Run(properties["id"], msgspec.json.decode(recipe, type=Recipe), "lemmas" not in properties)
+    return Run(properties["id"], msgspec.json.decode(recipe, type=Recipe), is_whole(properties))
 
 
 def _score_again(db: Database, run: dict[str, Any]) -> str:

@@ -66,12 +66,13 @@ def align(
         words = [*lemma, *(read_words(lemmas) if lemmas else ())]
     with common.database("semalign_neo.alignment.align") as db:
         from semalign_neo.alignment.search.hierarchy import require_hypernyms
+        from semalign_neo.store.resources import resource
         from semalign_neo.store.snapshots import load_lexicon
 
         for target in targets[1:]:  # a misspelt or unfit one must not wait for the runs before it
-            lexicon = load_lexicon(db, target)
+            resource(db, target)
             if options["attach"]:
-                require_hypernyms(lexicon)
+                require_hypernyms(load_lexicon(db, target))
         runs = []
         for target in targets:
             runs.append(sa.align(db, source, target, lemmas=words, **options))

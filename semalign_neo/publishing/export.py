@@ -116,11 +116,13 @@ def _is_aligned(db: Database, source: str, target: str) -> bool:
 
 
 def _runs(db: Database, source: str, target: str, filters: Filters) -> list[dict[str, Any]]:
-    if not _is_aligned(db, source, target):
+    if made_by := runs(db, source, target):
+        return made_by
+    if not decisions(db, source, target, stale=False):
         raise not_aligned(source, target)
-    if not (made_by := runs(db, source, target)) and not filters.reviewed_only:
+    if not filters.reviewed_only:
         warn(only_reviewed(source, target))
-    return made_by
+    return []
 
 
 def _format(given: Format | None, path: Path) -> Format:

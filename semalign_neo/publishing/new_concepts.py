@@ -6,7 +6,7 @@ from semalign_neo.records import NO_MATCH
 from semalign_neo.runtime.progress import counted, say
 from semalign_neo.store.database import Database
 from semalign_neo.store.decisions import decisions
-from semalign_neo.store.links import links, runs
+from semalign_neo.store.links import is_whole, links, runs
 from semalign_neo.store.resources import stored
 
 
@@ -28,7 +28,7 @@ def new_concepts(db: Database, source: Lexicon) -> set[str]:
             each.source_id for each in links(db, source.name, name) if each.relation in ("exact", "close")
         }
         sought |= {each.source_id for each in said if each.verdict == NO_MATCH and not each.stale}
-        if any("lemmas" not in run for run in made):
+        if any(map(is_whole, made)):
             sought |= ids
         elif made:
             sought.update(source.column("id", KeptScores.of(db, source.name, name).scored.source))

@@ -36,6 +36,11 @@ def runs(db: Database, source: str | None = None, target: str | None = None) -> 
     return [row["run"] for row in db.read("links/runs", source=source, target=target)]
 
 
+def is_whole(run: dict[str, Any]) -> bool:
+    """Whether it covered all lemmas."""
+    return "lemmas" not in run
+
+
 def not_aligned(source: str, target: str) -> InputError:
     return InputError(f"{source} and {target} are not aligned. Run `align {source} {target}` first.")
 
